@@ -1,0 +1,1 @@
+"""The outside world: model providers, readers, the database and metrics."""

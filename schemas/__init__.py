@@ -1,0 +1,1 @@
+"""Events and rubrics as frozen pydantic models."""

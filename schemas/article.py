@@ -1,0 +1,61 @@
+"""The input event."""
+
+from datetime import date, datetime
+from typing import Annotated, Literal, Self
+
+from pydantic import AwareDatetime, ConfigDict, Field, JsonValue, model_validator
+
+from sumgate.schemas.base import Frozen, digest
+from sumgate.schemas.source import Draft, Unit
+
+Job = Literal["news", "notes"]
+
+
+class Article(Frozen):
+    """One revision of a story, or a notice that withdraws it."""
+
+    model_config = ConfigDict(coerce_numbers_to_str=True)
+
+    id: Annotated[str, Field(max_length=512)] = ""
+    """Derived from the body when absent."""
+    body: str = ""
+    revision: Annotated[int, Field(ge=0, lt=2**62)] | None = None
+    feed: Annotated[str, Field(max_length=200)] = "default"
+    title: str | None = None
+    url: str | None = None
+    language: str | None = None
+    published_at: date | datetime | None = None
+    embargo: AwareDatetime | None = None
+    status: Literal["usable", "withheld", "canceled"] | None = None
+    """Absent means usable. Only an explicit `usable` lifts a `withheld` of the same revision."""
+    draft: str | Draft | None = None
+    """A summary from elsewhere, judged as the first attempt."""
+    draft_model: str | None = None
+    draft_prompt: str | None = None
+    metadata: JsonValue = None
+
+    converted: bool = False
+    """The body was made from markup, so published events carry it for their offsets to point into."""
+    units: tuple[Unit, ...] | None = None
+    """A lecture segment's speech and slides. An article is split into sentences instead."""
+    context: str = ""
+
+    @model_validator(mode="after")
+    def _name_itself(self) -> Self:
+        if not self.id:
+            if self.withdrawn:
+                raise ValueError(f"a {self.status} notice needs the id of its story")
+            self.__dict__["id"] = self.source_hash
+        return self
+
+    @property
+    def withdrawn(self) -> bool:
+        return self.status in ("withheld", "canceled")
+
+    @property
+    def job(self) -> Job:
+        return "news" if self.units is None else "notes"
+
+    @property
+    def source_hash(self) -> str:
+        return digest(self.body)

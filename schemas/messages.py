@@ -1,0 +1,111 @@
+"""What the stages say to each other. None of it is public."""
+
+from datetime import datetime
+from typing import Annotated, Literal
+
+from pydantic import Field, TypeAdapter
+
+from sumgate.schemas.article import Article
+from sumgate.schemas.base import Frozen
+from sumgate.schemas.events import Rejected
+from sumgate.schemas.source import Draft
+from sumgate.schemas.verdict import Attempt, CitedSentence, Usage
+
+
+class Assignment(Frozen):
+    """The desk's request for one attempt at a story."""
+
+    kind: Literal["assignment"] = "assignment"
+    ticket: str
+    """Names this attempt. The desk takes the first decision that bears it."""
+    article_id: str
+    article: Article
+    revision: int
+    round: int
+    attempt: int
+    earlier: tuple[Attempt, ...] = ()
+    """The failed attempts, oldest first. An assignment that has any is a retry."""
+    note: str = ""
+    """What an editor asked for."""
+    received_at: datetime
+    stale_at: datetime | None = None
+
+
+class Drafted(Frozen):
+    kind: Literal["drafted"] = "drafted"
+    article_id: str
+    assignment: Assignment
+    draft: Draft
+    model_sum: str
+    prompt_version: str
+    usage: Usage = Field(default_factory=Usage)
+
+
+class Decision(Frozen):
+    kind: Literal["decision"] = "decision"
+    article_id: str
+    assignment: Assignment
+    attempt: Attempt
+
+
+class Arrival(Frozen):
+    kind: Literal["arrival"] = "arrival"
+    message_id: str
+    """The same for a redelivery and for nothing else."""
+    article_id: str
+    article: Article
+    place: str = ""
+    line: int | None = None
+    received_at: datetime
+    replay: bool = False
+    """Open a new round even though this revision is known."""
+
+
+class Refusal(Frozen):
+    """Input that intake turned away. The desk hears of it because it may have been a correction."""
+
+    kind: Literal["refusal"] = "refusal"
+    message_id: str
+    article_id: str
+    """The story's id if one could be read, otherwise any key that is no story's."""
+    rejected: Rejected
+    source_hash: str = ""
+
+
+class ReviewAction(Frozen):
+    """An editor's decision. The desk keeps no text, so the action brings what it needs."""
+
+    kind: Literal["review_action"] = "review_action"
+    message_id: str
+    article_id: str
+    action: Literal["approve", "reject", "send_back", "correct", "retract"]
+    """The first three act on a held story, the last two on a published summary."""
+    version: int
+    """The story's version as the editor saw it."""
+    editor: str
+    note: str = ""
+    article: Article
+    attempt: Attempt | None = None
+    """The attempt that the editor looked at."""
+    edit: tuple[CitedSentence, ...] | None = None
+    """The editor's own text, in place of the attempt's."""
+
+
+class Takedown(Frozen):
+    kind: Literal["takedown"] = "takedown"
+    message_id: str
+    article_id: str
+    editor: str
+    note: str = ""
+    purge: bool = False
+
+
+class Tick(Frozen):
+    """Asks the desk to look at the clock for one story."""
+
+    kind: Literal["tick"] = "tick"
+    article_id: str
+
+
+DeskMessage = Arrival | Refusal | Decision | ReviewAction | Takedown | Tick
+DESK_MESSAGE: TypeAdapter[DeskMessage] = TypeAdapter(Annotated[DeskMessage, Field(discriminator="kind")])

@@ -1,0 +1,113 @@
+"""A rubric: what is scored, what passes, and what the models are told."""
+
+import json
+import math
+from functools import cached_property
+from typing import Annotated, Literal, Self
+
+from pydantic import ConfigDict, Field, model_validator
+
+from sumgate.schemas.article import Job
+from sumgate.schemas.base import Frozen, digest
+
+CheckMode = Literal["block", "warn", "off"]
+_REPLY_FIELDS = frozenset({"id", "sentences", "rationale", "final", "reasoning", "thinking", "trace"})
+
+
+class _Section(Frozen):
+    # A misspelt field must not pass for a setting that holds.
+    model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
+
+
+class Scale(_Section):
+    min: Annotated[int, Field(ge=0)]
+    max: Annotated[int, Field(le=100)]
+
+
+class Dimension(_Section):
+    weight: Annotated[float, Field(ge=0, le=1)]
+    """0 makes the dimension advisory."""
+    floor: float | None = None
+    asks: str
+    levels: dict[int, str] = Field(default_factory=dict)
+
+
+class Checks(_Section):
+    """`block` sends a draft back unjudged, `warn` tells the judge, `off` skips the check."""
+
+    format: CheckMode = "block"
+    evidence: CheckMode = "block"
+    figure: CheckMode = "block"
+    quotation: CheckMode = "block"
+    relative_date: CheckMode = "block"
+    banned_word: CheckMode = "block"
+    chat: CheckMode = "block"
+    language: CheckMode = "block"
+    length: CheckMode = "block"
+    name: CheckMode = "warn"
+    hedge: CheckMode = "warn"
+    qualifier: CheckMode = "warn"
+    figure_place: CheckMode = "warn"
+
+
+class Instructions(_Section):
+    version: str
+    text: Annotated[str, Field(min_length=1)]
+
+
+class Rubric(_Section):
+    name: Annotated[str, Field(pattern=r"^[\w.-]{1,48}$")]
+    job: Job = "news"
+    scale: Scale
+    dimensions: Annotated[
+        dict[Annotated[str, Field(pattern=r"^[a-z][a-z0-9_]{0,39}$")], Dimension], Field(min_length=1)
+    ]
+    pass_mark: float
+    max_retries: Annotated[int, Field(ge=0, le=10)] = 2
+    max_words: Annotated[int, Field(ge=1)] | None = None
+    min_words: Annotated[int, Field(ge=0)] = 0
+    language: str | None = None
+    """The summary's language; None means the source's."""
+    allow_background: bool = False
+    banned_words: tuple[Annotated[str, Field(min_length=1)], ...] = ()
+    checks: Checks = Field(default_factory=Checks)
+    summarizer_prompt: Instructions
+    judge_prompt: Instructions
+
+    @model_validator(mode="after")
+    def _is_consistent(self) -> Self:
+        low, high = self.scale.min, self.scale.max
+        if low >= high:
+            raise ValueError("scale: min must be below max")
+        total = sum(dimension.weight for dimension in self.dimensions.values())
+        if not math.isclose(total, 1, abs_tol=1e-6):
+            raise ValueError(f"dimensions: each weight is a share, so they must add up to 1, not {total:g}")
+        marks: list[tuple[str, float | None]] = [("pass_mark", self.pass_mark)]
+        for name, dimension in self.dimensions.items():
+            if name in _REPLY_FIELDS:
+                raise ValueError(f"dimensions.{name}: that name is reserved")
+            marks.append((f"dimensions.{name}.floor", dimension.floor))
+            marks += [(f"dimensions.{name}.levels", level) for level in dimension.levels]
+        for field, mark in marks:
+            if mark is not None and not low <= mark <= high:
+                raise ValueError(f"{field}: {mark:g} is outside the scale of {low} to {high}")
+        if self.max_words is not None and self.min_words > self.max_words:
+            raise ValueError("min_words: must not exceed max_words")
+        return self
+
+    @cached_property
+    def version(self) -> str:
+        """Changes whenever the content does."""
+        return self._fingerprint(set())
+
+    @cached_property
+    def judging_version(self) -> str:
+        """Ignores what only the summarizer sees, so that a new prompt is measured by the old baseline."""
+        return self._fingerprint({"summarizer_prompt", "max_retries"})
+
+    @cached_property
+    def prompt_version(self) -> str:
+        return f"{self.summarizer_prompt.version}@{digest(self.summarizer_prompt.text)[:8]}"
+
+    def _fingerprint(self, without: set[str]) -> str:
+        return f"{self.name}@{digest(json.dumps(self.model_dump(mode='json', exclude=without)))[:10]}"

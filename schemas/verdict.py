@@ -1,0 +1,144 @@
+"""What the checks and the judge say of a draft, and what it cost."""
+
+from datetime import datetime
+from typing import Literal
+
+from pydantic import Field, JsonValue
+
+from sumgate.schemas.article import Job
+from sumgate.schemas.base import Frozen
+from sumgate.schemas.source import Draft, Sentence
+
+Support = Literal["supported", "unsupported", "contradicted"]
+Score = int | float
+
+
+class Finding(Frozen):
+    """A check's result. `block` sends the draft back; `warn` is a doubt for the judge."""
+
+    check: str
+    severity: Literal["block", "warn"]
+    message: str
+    sentence: int | None = None
+    """Counted from 1; None for the draft as a whole."""
+    text: str = ""
+    """The words at fault, exactly as the draft has them."""
+
+
+class SentenceVerdict(Frozen):
+    index: int
+    problem: str = ""
+    verdict: Support
+
+
+class Verdict(Frozen):
+    sentences: tuple[SentenceVerdict, ...]
+    rationale: str
+    scores: dict[str, Score]
+    support: float | None = None
+    """A finer measure of accuracy from 0 to 1, where the judge has one. Calibration ranks by it."""
+
+
+class Usage(Frozen):
+    """Tokens, money and time of one or more model calls. `input_tokens` leaves cached tokens out."""
+
+    calls: int = 0
+    input_tokens: int = 0
+    output_tokens: int = 0
+    cache_read_tokens: int = 0
+    cache_write_tokens: int = 0
+    cost: float = 0.0
+    """US dollars at list prices."""
+    unpriced_calls: int = 0
+    """Calls to a model with no known price, which `cost` leaves out."""
+    seconds: float = 0.0
+
+    def __add__(self, other: "Usage") -> "Usage":
+        return Usage(**{name: value + other.__dict__[name] for name, value in self.__dict__.items()})
+
+
+class Evidence(Frozen):
+    """A cited unit. Offsets count code points in the body; the title has none."""
+
+    id: str
+    text: str
+    start: int | None = None
+    end: int | None = None
+
+
+class CitedSentence(Frozen):
+    text: str
+    evidence: tuple[Evidence, ...] = ()
+    verdict: Support | None = None
+    problem: str = ""
+    background: bool = False
+    extra: dict[str, JsonValue] = Field(default_factory=dict)
+
+
+class Estimate(Frozen):
+    """A feed's first-attempt pass rate among the drafts that the judge saw at random."""
+
+    pass_rate: float
+    low: float
+    high: float
+    """`low` to `high` is the 95% interval."""
+    sample_size: int
+
+
+class Attempt(Frozen):
+    """One draft and what became of it: a row of `eval_log`."""
+
+    kind: Literal["attempt"] = "attempt"
+    id: str
+    article_id: str
+    feed: str
+    job: Job = "news"
+    revision: int
+    round: int
+    attempt: int
+    """Counted from 1 in each round."""
+    model_sum: str
+    model_judge: str
+    rubric_version: str
+    judging_version: str
+    """The rubric's version without the summarizer's prompt. With `model_judge`, the judge version."""
+    prompt_version: str
+    summary: str
+    sentences: tuple[CitedSentence, ...] = ()
+    findings: tuple[Finding, ...] = ()
+    scores: dict[str, Score] | None = None
+    """None unless the judge gave a valid verdict."""
+    composite: float | None = None
+    rationale: str = ""
+    passed: bool | None
+    """None when nothing could be said of the draft. Such an attempt belongs in no rate."""
+    decision: Literal["publish", "revise", "hold", "reject", "overtaken"]
+    """`overtaken`: a correction or a kill came before the result did."""
+    reason: str = ""
+    feedback: str = ""
+    repeated: bool = False
+    """The draft equals an earlier one and keeps its verdict."""
+    unreadable_verdicts: int = 0
+    disagreement: bool | None = None
+    """Whether the second opinion differed from the judge on support; None if there was none."""
+    in_sample: bool = True
+    """False, under sampling, outside the random share. Only the random share feeds estimates."""
+    estimate: Estimate | None = None
+    """Set only on a draft that passed on the checks alone."""
+    usage_sum: Usage = Field(default_factory=Usage)
+    usage_judge: Usage = Field(default_factory=Usage)
+    created_at: datetime
+
+    @property
+    def draft(self) -> Draft:
+        return Draft(
+            sentences=tuple(
+                Sentence(
+                    text=cited.text,
+                    evidence=tuple(unit.id for unit in cited.evidence),
+                    background=cited.background,
+                    extra=cited.extra,
+                )
+                for cited in self.sentences
+            )
+        )
