@@ -1,0 +1,27 @@
+"""Length in words, also for scripts that leave no spaces between them."""
+
+import math
+import re
+
+HAN = "\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff々"
+KANA = "\u3041-\u30fa\u30fc-\u30ff\uff66-\uff9f"
+HANGUL = "가-힣"
+_THAI_LIKE = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff"
+
+UNSPACED = re.compile(f"[{HAN}{KANA}{_THAI_LIKE}]+")
+_IS_THAI_LIKE = re.compile(f"[{_THAI_LIKE}]")
+_WORD = re.compile(r"[^\W_]\S*")
+
+
+def characters_per_word(language: str | None) -> float:
+    """The usual exchange rate of translators, for Chinese and Japanese characters."""
+    return 1.5 if language == "zh" else 2
+
+
+def count_words(text: str, language: str | None = None) -> int:
+    """Punctuation that stands alone is no word."""
+    if text.isascii():
+        return len(_WORD.findall(text))
+    rate = characters_per_word(language)
+    unspaced = sum(len(run) / (5 if _IS_THAI_LIKE.match(run) else rate) for run in UNSPACED.findall(text))
+    return len(_WORD.findall(UNSPACED.sub(" ", text))) + math.ceil(unspaced)
