@@ -1,0 +1,80 @@
+"""What a purge removes, and what it keeps: ids, times, scores, costs and who did what."""
+
+from collections.abc import Iterable
+from typing import TypeVar
+
+from sqlalchemy import Connection, bindparam, select
+
+from sumgate.adapters.store import rows
+from sumgate.adapters.store.columns import storable
+from sumgate.adapters.store.statements import chunks, put
+from sumgate.adapters.store.tables import actions, eval_log, published, rejections, sources, spot_checks, stories
+from sumgate.schemas.article import Article
+from sumgate.schemas.base import Frozen
+from sumgate.schemas.events import Published, Rejected, Review
+from sumgate.schemas.journal import ActionRecord, StoryUpdate
+from sumgate.schemas.verdict import Attempt
+
+_Record = TypeVar("_Record", bound=Frozen)
+
+_PURGED = select(actions.c.article_id).where(
+    actions.c.article_id.in_(bindparam("ids", expanding=True)), actions.c.action == "purge", actions.c.accepted
+)
+
+
+def purged_among(connection: Connection, article_ids: Iterable[str]) -> set[str]:
+    purged: set[str] = set()
+    for ids in chunks(article_ids):
+        if stored := set(connection.scalars(_PURGED, {"ids": ids})):
+            purged.update(article_id for article_id in ids if storable(article_id) in stored)
+    return purged
+
+
+def without_text(record: _Record) -> _Record:
+    blank: dict[str, object]
+    match record:
+        case Attempt():
+            blank = {"summary": "", "rationale": "", "feedback": "", "sentences": (), "findings": ()}
+        case StoryUpdate():
+            blank = {"article": None, "event": record.event and without_text(record.event)}
+        case Published():
+            blank = dict.fromkeys(("title", "url", "summary", "body", "metadata")) | {"sentences": ()}
+        case Review():
+            article = Article(id=record.article_id, feed=record.feed)
+            blank = {"feedback": "", "summary": "", "article": article, "attempts": ()}
+        case Rejected():
+            blank = {"detail": "The story was purged.", "original": None}
+        case ActionRecord() if record.action not in ("takedown", "purge"):
+            blank = {"note": "", "edit": None}
+        case _:
+            return record
+    return record.model_copy(update=blank)
+
+
+def erase(connection: Connection, article_id: str) -> None:
+    """Rewrite what is stored of a story as if it had been recorded after its purge."""
+    stored = {
+        table: connection.execute(table.select().where(table.c.article_id == article_id)).all()
+        for table in (eval_log, published, actions, rejections)
+    }
+    blanked = {
+        eval_log: [rows.attempt_row(without_text(rows.attempt_from(row))) for row in stored[eval_log]],
+        published: [
+            {
+                **row._mapping,
+                "summary": None,
+                "event": rows.as_json(without_text(Published.model_validate_json(row.event))),
+            }
+            for row in stored[published]
+        ],
+        actions: [rows.action_row(without_text(ActionRecord(**row._mapping))) for row in stored[actions]],
+        rejections: [
+            rows.rejection_row(without_text(Rejected.model_validate_json(row.event))) for row in stored[rejections]
+        ],
+    }
+    for table, values in blanked.items():
+        put(connection, table, values, "replace")
+    # The hash stays, to find the same text under other ids.
+    connection.execute(sources.update().where(sources.c.article_id == article_id).values(title=None, article=None))
+    connection.execute(stories.update().where(stories.c.article_id == article_id).values(title=None, summary=None))
+    connection.execute(spot_checks.update().where(spot_checks.c.article_id == article_id).values(note=""))

@@ -1,0 +1,81 @@
+"""Writing the journal. The result does not depend on the order of entries or on repeats."""
+
+import json
+from collections.abc import Iterable, Sequence
+
+from sqlalchemy import Connection, bindparam, func, select
+
+from sumgate.adapters.store import rows
+from sumgate.adapters.store.erasure import erase, purged_among, without_text
+from sumgate.adapters.store.statements import chunks, lock, put
+from sumgate.adapters.store.tables import (
+    actions,
+    eval_log,
+    published,
+    rejections,
+    rubrics,
+    sources,
+    stories,
+    story_events,
+)
+from sumgate.schemas.events import Rejected
+from sumgate.schemas.journal import ActionRecord, JournalEntry, RubricRecord, StoryUpdate
+from sumgate.schemas.verdict import Attempt
+
+_FILL_IN_TEXT = (
+    stories.update()
+    .where(stories.c.article_id.in_(bindparam("ids", expanding=True)))
+    .values(
+        title=select(sources.c.title)
+        .where(sources.c.article_id == stories.c.article_id)
+        .order_by(sources.c.version.desc())
+        .limit(1)
+        .scalar_subquery(),
+        summary=func.coalesce(
+            select(published.c.summary)
+            .where(published.c.article_id == stories.c.article_id, published.c.version == stories.c.version)
+            .limit(1)
+            .scalar_subquery(),
+            select(eval_log.c.summary).where(eval_log.c.id == stories.c.attempt_id).scalar_subquery(),
+        ),
+    )
+)
+
+
+def purges_in(entries: Iterable[object]) -> set[str]:
+    """The stories that these entries purge."""
+    return {
+        entry.article_id
+        for entry in entries
+        if type(entry) is ActionRecord and entry.action == "purge" and entry.accepted
+    }
+
+
+def write_entries(connection: Connection, entries: Sequence[JournalEntry]) -> None:
+    purging = purges_in(entries)
+    # A purge waits for other writers, or one of them could add text that it has not seen.
+    lock(connection, "purge", shared=not purging)
+    touched = sorted(
+        {entry.article_id for entry in entries if not isinstance(entry, RubricRecord) and entry.article_id}
+    )
+    if purged := purging | purged_among(connection, touched):
+        entries = [without_text(entry) if getattr(entry, "article_id", None) in purged else entry for entry in entries]
+
+    updates = [entry for entry in entries if type(entry) is StoryUpdate]
+    newest = {update.article_id: update for update in sorted(updates, key=lambda u: (u.article_id, u.version))}
+    put(connection, eval_log, [rows.attempt_row(entry) for entry in entries if type(entry) is Attempt])
+    put(connection, sources, [rows.source_row(update, update.article) for update in updates if update.article])
+    put(connection, story_events, [rows.change_row(update) for update in updates])
+    put(connection, published, [rows.published_row(update, update.event) for update in updates if update.event])
+    put(connection, stories, [rows.story_row(update) for update in newest.values()], "newer")
+    put(connection, actions, [rows.action_row(entry) for entry in entries if type(entry) is ActionRecord])
+    put(connection, rejections, [rows.rejection_row(entry) for entry in entries if type(entry) is Rejected])
+    put(
+        connection,
+        rubrics,
+        [{"version": e.id, "content": json.dumps(e.content)} for e in entries if type(e) is RubricRecord],
+    )
+    for article_id in purging:
+        erase(connection, article_id)
+    for ids in chunks(touched):
+        connection.execute(_FILL_IN_TEXT, {"ids": ids})

@@ -1,0 +1,244 @@
+"""The schema. A change here needs a migration: a test compares the two."""
+
+from typing import Any
+
+from sqlalchemy import JSON, Boolean, Column, Double, Index, Integer, LargeBinary, MetaData, Table, Text
+
+from sumgate.adapters.store.columns import Count, Moment, Words
+
+metadata = MetaData()
+
+
+def _required(name: str, kind: Any) -> Column[Any]:
+    return Column(name, kind, nullable=False)
+
+
+# One row for each attempt, failed ones too.
+eval_log = Table(
+    "eval_log",
+    metadata,
+    Column("id", Words, primary_key=True),
+    _required("article_id", Words),
+    _required("model_sum", Words),
+    _required("model_judge", Words),
+    Column("accuracy", Double),
+    Column("conciseness", Double),
+    Column("neutrality", Double),
+    Column("composite", Double),
+    _required("retried", Boolean),
+    _required("created_at", Moment),
+    _required("feed", Words),
+    _required("revision", Count),
+    _required("round", Count),
+    _required("attempt", Count),
+    _required("rubric_version", Words),
+    _required("judging_version", Words),
+    _required("prompt_version", Words),
+    Column("scores", JSON(none_as_null=True)),
+    Column("passed", Boolean),
+    _required("decision", Words),
+    _required("reason", Words),
+    _required("in_sample", Boolean),
+    _required("input_tokens", Count),
+    _required("output_tokens", Count),
+    _required("cache_read_tokens", Count),
+    _required("cache_write_tokens", Count),
+    _required("cost", Double),
+    _required("latency_ms", Count),
+    _required("figures", Text),  # JSON: the Attempt without any of its text
+    _required("summary", Words),
+    _required("rationale", Words),
+    _required("verdicts", Text),  # JSON: its sentences, findings and feedback
+    Index("eval_log_created_at_composite", "created_at", "composite"),
+    Index("eval_log_article_id", "article_id"),
+)
+
+# Where each story stands now. Lists and searches read only this table.
+stories = Table(
+    "stories",
+    metadata,
+    Column("article_id", Words, primary_key=True),
+    _required("version", Count),
+    _required("revision", Count),
+    _required("round", Count),
+    _required("feed", Words),
+    _required("status", Words),
+    _required("reason", Words),
+    _required("live", Boolean),
+    Column("attempt_id", Words),
+    Column("embargo", Moment),
+    _required("updated_at", Moment),
+    Column("title", Words),
+    Column("summary", Words),  # What was published with this standing, or else the attempt's draft
+    Index("stories_queue", "status", "updated_at", "article_id"),
+    Index("stories_counts", "status", "feed", "reason"),
+    Index("stories_live", "live", "updated_at", "article_id"),
+)
+
+# Every change of standing.
+story_events = Table(
+    "story_events",
+    metadata,
+    Column("article_id", Words, primary_key=True),
+    Column("version", Count, primary_key=True),
+    _required("feed", Words),
+    _required("status", Words),
+    _required("created_at", Moment),
+    _required("change", Text),  # JSON: the StoryUpdate without its article and its event
+)
+
+# Every event of the publish topic. Its `sequence` orders it; its change of standing has the same `version`.
+published = Table(
+    "published",
+    metadata,
+    Column("event_id", Words, primary_key=True),
+    _required("article_id", Words),
+    _required("version", Count),
+    _required("sequence", Count),
+    _required("feed", Words),
+    _required("action", Words),
+    Column("approved_by", Words),
+    _required("revision", Count),
+    _required("round", Count),
+    Column("attempt_id", Words),
+    _required("created_at", Moment),
+    Column("draw", Double),  # From 0 to 1, where no person approved it. The lowest are offered for a spot check.
+    Column("summary", Words),
+    _required("event", Text),  # JSON
+    Index("published_article_id", "article_id", "version"),
+    Index("published_draw", "draw"),
+)
+
+# The article that each round worked from.
+sources = Table(
+    "sources",
+    metadata,
+    Column("article_id", Words, primary_key=True),
+    Column("version", Count, primary_key=True),
+    _required("revision", Count),
+    _required("round", Count),
+    _required("source_hash", Words),
+    Column("title", Words),
+    Column("article", Text),  # JSON; null once purged
+)
+
+actions = Table(
+    "actions",
+    metadata,
+    Column("id", Words, primary_key=True),
+    _required("article_id", Words),
+    _required("revision", Count),
+    _required("action", Words),
+    _required("editor", Words),
+    _required("note", Words),
+    Column("attempt_id", Words),
+    Column("edit", Words),
+    Column("fault", Words),
+    _required("accepted", Boolean),
+    _required("refusal", Words),
+    _required("created_at", Moment),
+    Index("actions_article_id", "article_id"),
+    Index("actions_created_at", "created_at"),
+)
+
+rejections = Table(
+    "rejections",
+    metadata,
+    Column("event_id", Words, primary_key=True),
+    Column("article_id", Words),
+    Column("revision", Count),
+    Column("feed", Words),
+    _required("reason", Words),
+    _required("created_at", Moment),
+    _required("place", Words),
+    Column("line", Count),
+    _required("detail", Words),
+    _required("event", Text),  # JSON: the Rejected event, with the original
+    Index("rejections_created_at", "created_at"),
+    Index("rejections_article_id", "article_id"),
+    Index("rejections_counts", "feed", "reason"),
+)
+
+rubrics = Table(
+    "rubrics",
+    metadata,
+    Column("version", Words, primary_key=True),
+    _required("content", Text),  # JSON
+)
+
+# An editor's opinion of a published summary that was picked at random.
+spot_checks = Table(
+    "spot_checks",
+    metadata,
+    Column("event_id", Words, primary_key=True),
+    _required("article_id", Words),
+    _required("good", Boolean),
+    _required("editor", Words),
+    _required("note", Words),
+    _required("created_at", Moment),
+    Index("spot_checks_article_id", "article_id"),
+)
+
+# The rest is what Kafka keeps for a deployment. Only a run's folder fills it.
+
+run_desk = Table(
+    "run_desk",
+    metadata,
+    Column("article_id", Words, primary_key=True),
+    Column("wake_at", Moment),
+    _required("story", Text),  # JSON
+    Index("run_desk_wake_at", "wake_at"),
+)
+
+run_queue = Table(
+    "run_queue",
+    metadata,
+    Column("position", Integer, primary_key=True),
+    _required("article_id", Words),
+    _required("ticket", Words),
+    _required("retry", Boolean),
+    _required("fresh", Boolean),  # A person asked for it, so no copy's result will do
+    _required("assignment", Text),  # JSON
+    Index("run_queue_article_id", "article_id"),
+    Index("run_queue_order", "retry", "position"),
+    sqlite_autoincrement=True,
+)
+
+# Drafts that are paid for and not yet judged.
+run_drafts = Table(
+    "run_drafts",
+    metadata,
+    Column("article_id", Words, primary_key=True),
+    _required("ticket", Words),
+    _required("drafted", Text),  # JSON
+)
+
+run_outbox = Table(
+    "run_outbox",
+    metadata,
+    Column("position", Integer, primary_key=True),
+    _required("target", Words),
+    _required("start", Count),
+    _required("lines", LargeBinary),
+    Index("run_outbox_target", "target", "position"),
+    sqlite_autoincrement=True,
+)
+
+# The newest row that was taken from each place in each file.
+run_rows = Table(
+    "run_rows",
+    metadata,
+    Column("place", Words, primary_key=True),
+    _required("message_id", Words),
+)
+
+# The attempt that answers for every copy of a text.
+run_copies = Table(
+    "run_copies",
+    metadata,
+    Column("key", Words, primary_key=True),
+    _required("attempt_id", Words),
+    _required("title_hash", Words),
+)
+
+run_flags = Table("run_flags", metadata, Column("name", Words, primary_key=True))
