@@ -1,0 +1,1 @@
+"""The models that write and judge: behind an API, or on this machine."""

@@ -1,0 +1,74 @@
+"""What differs between vendors, and the little that their wire formats share."""
+
+import json
+from collections.abc import Awaitable, Callable
+from typing import Any, Protocol
+
+from pydantic_core import to_json
+
+from sumgate.adapters.providers.faults import Response
+from sumgate.adapters.providers.prices import price_of
+from sumgate.agents.protocols import Prompt
+from sumgate.schemas.verdict import Usage
+
+Send = Callable[[], Awaitable[Response]]
+Tokens = tuple[int, int, int, int]
+"""Fresh input, output, read from the cache, written to it."""
+
+THINKING_ROOM = 4096
+
+
+class Api(Protocol):
+    id: str
+    deprecated: bool
+    warms_cache: bool
+    """Whether a prefix costs extra until its first reply, so that a burst should wait for one."""
+
+    def encode(self, prompt: Prompt) -> bytes: ...
+
+    async def send(self, body: bytes) -> Response:
+        """One HTTP call. A fault comes back as a response, not as an exception."""
+
+    def adapt(self, refusal: Response) -> None:
+        """Do without an optional parameter that the server has turned down, if that is what this is."""
+
+    def read(self, answer: Any) -> tuple[str | None, str]:
+        """The text, or else why there is none. An answer of the wrong shape raises what indexing it raises."""
+
+    def tokens(self, answer: Any) -> Tokens: ...
+
+    async def aclose(self) -> None: ...
+
+
+def to_bytes(body: dict[str, Any]) -> bytes:
+    try:
+        return to_json(body)
+    except ValueError:
+        # Half of a surrogate pair has no UTF-8, and the APIs refuse its escape too.
+        return json.dumps(body, ensure_ascii=False).encode(errors="replace")
+
+
+def spelt_out(prompt: Prompt) -> str:
+    """The system prompt for a model that cannot be held to a schema."""
+    schema = json.dumps(prompt.schema, separators=(",", ":"))
+    return f"{prompt.system}\n\nReply with one JSON object and nothing else. It must match this JSON Schema:\n{schema}"
+
+
+def count(usage: Any, name: str) -> int:
+    """A token count that a gateway may have left out."""
+    value = usage.get(name) if isinstance(usage, dict) else None
+    return value if isinstance(value, int) and value > 0 else 0
+
+
+def bill(model_id: str, tokens: Tokens, seconds: float, share: float = 1) -> Usage:
+    cost = price_of(model_id, *tokens)
+    return Usage(
+        calls=1,
+        input_tokens=tokens[0],
+        output_tokens=tokens[1],
+        cache_read_tokens=tokens[2],
+        cache_write_tokens=tokens[3],
+        cost=(cost or 0) * share,
+        unpriced_calls=int(cost is None),
+        seconds=seconds,
+    )

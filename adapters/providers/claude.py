@@ -1,0 +1,140 @@
+"""Claude, through the `anthropic` SDK."""
+
+import logging
+from collections.abc import Awaitable
+from typing import Any
+
+import anthropic
+import httpx2
+from pydantic_core import from_json
+
+from sumgate.adapters.providers.api import THINKING_ROOM, Tokens, count, spelt_out, to_bytes
+from sumgate.adapters.providers.faults import Response
+from sumgate.adapters.providers.options import ChatOptions
+from sumgate.agents.errors import BadSettings
+from sumgate.agents.protocols import Prompt
+
+log = logging.getLogger(__name__)
+
+_PROBLEMS = {
+    "refusal": "the model refused to answer",
+    "max_tokens": "the reply was cut at max_tokens",
+}
+
+
+class Claude:
+    warms_cache = True
+
+    def __init__(self, options: ChatOptions) -> None:
+        if options.api_key is None:
+            raise BadSettings(f"anthropic:{options.model} needs a key: set ANTHROPIC_API_KEY")
+        self.id = options.model
+        self.deprecated = False
+        self.takes_batches = True
+        self._name = options.model
+        self._takes_schema = True
+        self._thinks = True
+        self._low_effort = False
+        self.client = anthropic.AsyncAnthropic(
+            api_key=options.api_key.get_secret_value(),
+            base_url=options.base_url or "https://api.anthropic.com",
+            # The controller retries, and sets the deadline.
+            max_retries=0,
+            timeout=None,
+            http_client=anthropic.DefaultAioHttpClient(
+                limits=httpx2.Limits(max_connections=options.concurrency, keepalive_expiry=30), follow_redirects=False
+            ),
+        )
+
+    async def look_up(self) -> Response:
+        async def retrieve() -> httpx2.Response:
+            return (await self.client.models.with_raw_response.retrieve(self._name)).http_response
+
+        return await exchange(retrieve())
+
+    def learn(self, record: Response) -> None:
+        """Take the request options from the model's record. A gateway may not have one."""
+        try:
+            model = from_json(record.content)
+        except ValueError:
+            model = None
+        if record.status == 404 and record.message.startswith("HTTP 404: model:"):
+            raise BadSettings(f"the API knows no model named {self._name}")
+        if record.outcome != "ok" or not isinstance(model, dict):
+            log.info("%s: the API does not describe its models, so thinking is left as the model has it", self.id)
+            return
+        if model.get("lifecycle") == "retired":
+            raise BadSettings(f"{self._name} is retired: choose a current model")
+        if isinstance(model.get("id"), str):
+            self.id = model["id"]
+        self.deprecated = model.get("lifecycle") == "deprecated"
+        if self.deprecated:
+            log.warning("%s is deprecated; it retires %s", self.id, model.get("retires_at") or "on a date not yet set")
+        able = model.get("capabilities")
+        self._takes_schema = _supports(able, "structured_outputs") is not False
+        self.takes_batches = _supports(able, "batch") is not False
+        self._thinks = not _supports(able, "thinking", "types", "disabled")
+        self._low_effort = bool(_supports(able, "effort") and _supports(able, "effort", "low") is not False)
+
+    def encode(self, prompt: Prompt) -> bytes:
+        system = prompt.system if self._takes_schema else spelt_out(prompt)
+        body: dict[str, Any] = {
+            "model": self._name,
+            "max_tokens": prompt.max_tokens + THINKING_ROOM * self._thinks,
+            "system": [{"type": "text", "text": system, "cache_control": {"type": "ephemeral"}}],
+            "messages": [{"role": "user", "content": prompt.user}],
+        }
+        config: dict[str, Any] = {"effort": "low"} if self._low_effort else {}
+        if self._takes_schema:
+            config["format"] = {"type": "json_schema", "schema": prompt.schema}
+        if config:
+            body["output_config"] = config
+        if not self._thinks:
+            body["thinking"] = {"type": "disabled"}
+        return to_bytes(body)
+
+    async def send(self, body: bytes) -> Response:
+        # `messages.create` would walk the body and build typed models: more CPU than all the rest of a call.
+        return await exchange(self.client.post("/v1/messages", cast_to=httpx2.Response, content=body))
+
+    def adapt(self, refusal: Response) -> None:
+        message = refusal.message
+        if "effort" in message:
+            self._low_effort = False
+        elif "thinking" in message:
+            self._thinks = True
+
+    def read(self, answer: Any) -> tuple[str | None, str]:
+        stop = answer["stop_reason"]
+        if stop != "end_turn":
+            return None, _PROBLEMS.get(stop) or f"the reply ended with {str(stop)[:40]!r}"
+        texts = [block["text"] for block in answer["content"] if block["type"] == "text"]
+        return (texts[-1], "") if texts else (None, "the reply holds no text")
+
+    def tokens(self, answer: Any) -> Tokens:
+        usage = answer.get("usage")
+        return (
+            count(usage, "input_tokens"),
+            count(usage, "output_tokens"),
+            count(usage, "cache_read_input_tokens"),
+            count(usage, "cache_creation_input_tokens"),
+        )
+
+    async def aclose(self) -> None:
+        await self.client.close()
+
+
+async def exchange(call: Awaitable[httpx2.Response]) -> Response:
+    try:
+        response = await call
+    except anthropic.APIStatusError as error:
+        response = error.response
+    except anthropic.APIConnectionError as error:
+        return Response(0, f"no connection ({error.__cause__ or error})".encode(errors="replace"))
+    return Response(response.status_code, response.content, dict(response.headers.multi_items()))
+
+
+def _supports(node: Any, *path: str) -> bool | None:
+    for name in (*path, "supported"):
+        node = node.get(name) if isinstance(node, dict) else None
+    return node if isinstance(node, bool) else None

@@ -1,0 +1,100 @@
+"""Any server with OpenAI's chat completions, through the `openai` SDK."""
+
+import logging
+import re
+from typing import Any
+
+import httpx2
+import openai
+
+from sumgate.adapters.providers.api import THINKING_ROOM, Tokens, count, spelt_out, to_bytes
+from sumgate.adapters.providers.faults import Response
+from sumgate.adapters.providers.options import ChatOptions
+from sumgate.agents.errors import BadSettings
+from sumgate.agents.protocols import Prompt
+
+log = logging.getLogger(__name__)
+
+_FORMATS = ("json_schema", "json_object", None)
+_ABOUT_FORMAT = re.compile(r"response[_ ]format|schema|json[_ ](object|mode)|structured output|grammar", re.IGNORECASE)
+_PROBLEMS = {"length": "the reply was cut at max_tokens", "content_filter": "the model refused to answer"}
+
+
+class OpenAICompatible:
+    deprecated = False
+    warms_cache = False
+
+    def __init__(self, options: ChatOptions) -> None:
+        if options.api_key is None and options.base_url is None:
+            raise BadSettings(
+                f"openai:{options.model} needs a base URL or a key: set SUMGATE_JUDGE_BASE_URL or "
+                "SUMGATE_JUDGE_API_KEY for the judge, and SUMGATE_SUMMARIZER_BASE_URL or _API_KEY for the summarizer"
+            )
+        self.id = options.model
+        self._format = 0
+        self._limit_name = "max_tokens" if options.base_url else "max_completion_tokens"
+        self._room = THINKING_ROOM
+        self._client = openai.AsyncOpenAI(
+            # Left to itself the SDK would send OPENAI_API_KEY to whichever host this is.
+            api_key=options.api_key.get_secret_value() if options.api_key else "none",
+            base_url=options.base_url or "https://api.openai.com/v1",
+            max_retries=0,
+            timeout=None,
+            http_client=openai.DefaultAioHttpClient(
+                limits=httpx2.Limits(max_connections=options.concurrency, keepalive_expiry=4), follow_redirects=False
+            ),
+        )
+
+    def encode(self, prompt: Prompt) -> bytes:
+        kind = _FORMATS[self._format]
+        body: dict[str, Any] = {
+            "model": self.id,
+            self._limit_name: prompt.max_tokens + self._room,
+            "messages": [
+                {"role": "system", "content": prompt.system if kind == "json_schema" else spelt_out(prompt)},
+                {"role": "user", "content": prompt.user},
+            ],
+        }
+        if kind == "json_schema":
+            body["response_format"] = {"type": kind, kind: {"name": "reply", "strict": True, "schema": prompt.schema}}
+        elif kind:
+            body["response_format"] = {"type": kind}
+        return to_bytes(body)
+
+    async def send(self, body: bytes) -> Response:
+        try:
+            response = await self._client.post("/chat/completions", cast_to=httpx2.Response, content=body)
+        except openai.APIStatusError as error:
+            response = error.response
+        except openai.APIConnectionError as error:
+            return Response(0, f"no connection ({error.__cause__ or error})".encode(errors="replace"))
+        return Response(response.status_code, response.content, dict(response.headers.multi_items()))
+
+    def adapt(self, refusal: Response) -> None:
+        message = refusal.message
+        if refusal.too_long:
+            self._room = 0
+        elif "max_completion_tokens" in message and self._limit_name == "max_tokens":
+            self._limit_name = "max_completion_tokens"
+        elif _ABOUT_FORMAT.search(message) and _FORMATS[self._format]:
+            log.warning("%s refuses %s, so the schema goes in the prompt", self.id, _FORMATS[self._format])
+            self._format += 1
+
+    def read(self, answer: Any) -> tuple[str | None, str]:
+        choice = answer["choices"][0]
+        finish = "content_filter" if choice["message"].get("refusal") else choice["finish_reason"]
+        if finish != "stop":
+            return None, _PROBLEMS.get(finish) or f"the reply ended with {str(finish)[:40]!r}"
+        text = choice["message"]["content"]
+        return (text, "") if text else (None, "the reply holds no text")
+
+    def tokens(self, answer: Any) -> Tokens:
+        usage = answer.get("usage")
+        prompt = count(usage, "prompt_tokens")
+        cached = min(prompt, count(prompt and usage.get("prompt_tokens_details"), "cached_tokens"))
+        # Gemini bills thinking as output but counts it only in the total.
+        output = max(count(usage, "completion_tokens"), count(usage, "total_tokens") - prompt)
+        return prompt - cached, output, cached, 0
+
+    async def aclose(self) -> None:
+        await self._client.close()

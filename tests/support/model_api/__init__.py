@@ -1,0 +1,1 @@
+"""The parts of the loopback model API. Start at `tests.support.model_server`."""

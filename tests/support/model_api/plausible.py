@@ -1,0 +1,101 @@
+"""What the loopback model says when no test scripts it."""
+
+import html
+import json
+import re
+from typing import Any
+
+from tests.support.model_api.calls import Call
+
+BAD = "fabricated"
+"""In every spoilt draft. The judge fails any sentence that holds it."""
+
+_MARKER = re.compile(r"spoil-(\d+)-drafts")
+_UNIT = re.compile(r"^\[([^\]\s]+)\] (.+)$", re.MULTILINE)
+_SENTENCE = re.compile(r"^(\d+)\. (.*)$", re.MULTILINE)
+_ITEM = re.compile(r'<item id="([^"]*)"[^>]*>(.*?)</item>', re.DOTALL)
+_ATTEMPT = re.compile(r'<rejected_draft attempt="(\d+)"')
+_DATED = re.compile(r"\b(yesterday|today|tomorrow|tonight|(last|next|this) (night|week|month|year))\b", re.IGNORECASE)
+_WORDS = 60
+Schema = dict[str, Any]
+
+
+def spoil(drafts: int) -> str:
+    """A sentence to put in an article's body, so that its first `drafts` drafts fail at the judge."""
+    return f"The wire marked this story spoil-{drafts}-drafts."
+
+
+def plausible(call: Call) -> Any:
+    """A good reply to the call, as a value to send as JSON."""
+    schema = call.schema or _schema_in(call.system)
+    if schema is None:
+        return {"sentences": _draft(call.user)}
+    return _fill(schema, schema, "", call.user, {})
+
+
+def _schema_in(system: str) -> Schema | None:
+    """A client that cannot send a schema puts it on the system prompt's last line."""
+    try:
+        schema = json.loads(system.rpartition("\n")[2])
+    except ValueError:
+        return None
+    return schema if isinstance(schema, dict) else None
+
+
+def _between(tag: str, text: str) -> str:
+    return text.partition(f"<{tag}")[2].partition(">")[2].partition(f"</{tag}>")[0]
+
+
+def _draft(text: str) -> list[dict[str, Any]]:
+    source = _between("source", text)
+    units = [unit for unit in _UNIT.findall(source) if unit[0] not in ("title", "date")] or [("s1", "It is empty.")]
+    units = [unit for unit in units[:8] if not _DATED.search(unit[1])] or units
+    rejected = max(map(int, _ATTEMPT.findall(text)), default=0)
+    marker = _MARKER.search(source)
+    sentences: list[dict[str, Any]] = []
+    room = _WORDS
+    # A retry starts further in, so that it differs from the draft that failed.
+    for name, unit in units[0 if marker else rejected % len(units) :][:2]:
+        words = html.unescape(unit).split()
+        if not sentences or len(words) <= room:
+            sentences.append({"text": " ".join(words[:_WORDS]), "evidence": [name]})
+            room -= len(words)
+    if marker and rejected < int(marker[1]):
+        sentences.append({"text": f"This claim is {BAD}{' again' * rejected}.", "evidence": [units[0][0]]})
+    return sentences
+
+
+def _verdicts(text: str) -> list[dict[str, Any]]:
+    return [
+        {"index": int(index), "problem": "The source does not say this.", "verdict": "unsupported"}
+        if BAD in sentence
+        else {"index": int(index), "problem": "", "verdict": "supported"}
+        for index, sentence in _SENTENCE.findall(_between("summary", text))
+    ]
+
+
+def _fill(node: Schema, root: Schema, name: str, text: str, known: dict[str, Any]) -> Any:
+    if "$ref" in node:
+        node = root["$defs"][node["$ref"].rpartition("/")[2]]
+    node = node.get("anyOf", [node])[0]
+    kind = node.get("type")
+    if kind == "object":
+        return {
+            key: known[key] if key in known else _fill(child, root, key, text, {})
+            for key, child in node.get("properties", {}).items()
+        }
+    if kind == "array":
+        if name == "items" and (items := _ITEM.findall(text)):
+            return [_fill(node["items"], root, "", part, {"id": html.unescape(key)}) for key, part in items]
+        if name == "sentences":
+            rows = _verdicts(text) if "<summary>" in text else _draft(text)
+            return [_fill(node["items"], root, "", text, row) for row in rows]
+        return [_fill(node["items"], root, "", text, {})]
+    bad = BAD in _between("summary", text)
+    if choices := node.get("enum"):
+        return choices[0] if isinstance(choices[0], str) else (min if bad else max)(choices)
+    if kind in ("integer", "number"):
+        return 1 if bad else 5
+    if kind == "boolean":
+        return False
+    return "One sentence is not in the source." if bad else "The summary keeps to the source and gives its main facts."
