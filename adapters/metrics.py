@@ -1,0 +1,124 @@
+"""Every metric, declared once. `docs/monitoring.md` is checked against this file."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, generate_latest
+from prometheus_client.core import GaugeMetricFamily, Metric
+
+from sumgate.schemas.base import digest
+
+CONTENT_TYPE = "text/plain; version=0.0.4; charset=utf-8"
+_LABEL_LENGTH = 80
+_SECONDS = (0.1, 0.25, 0.5, 1, 2, 4, 8, 15, 30, 60, 120, 300, 900, 3600)
+
+
+def label(text: str) -> str:
+    """Users' text as a label value: short, printable, and still distinct from any other text."""
+    if 0 < len(text) <= _LABEL_LENGTH and text.isprintable():
+        return text
+    shown = "".join(char if char.isprintable() else " " for char in text[: _LABEL_LENGTH - 9])
+    return f"{shown}…{digest(text)[:8]}"
+
+
+@dataclass(frozen=True, slots=True)
+class Declared:
+    name: str
+    kind: Literal["counter", "gauge", "histogram"]
+    labels: tuple[str, ...]
+    meaning: str
+
+    def counter(self, registry: CollectorRegistry) -> Counter:
+        return Counter(self.name, self.meaning, self.labels, registry=registry)
+
+    def gauge(self, registry: CollectorRegistry) -> Gauge:
+        return Gauge(self.name, self.meaning, self.labels, registry=registry)
+
+    def histogram(self, registry: CollectorRegistry) -> Histogram:
+        return Histogram(self.name, self.meaning, self.labels, registry=registry, buckets=_SECONDS)
+
+    def reading(self, rows: Iterable[tuple[Sequence[str], float | None]]) -> Metric:
+        """A gauge worked out at scrape time, from label values and a value each. None leaves a series out."""
+        family = GaugeMetricFamily(self.name, self.meaning, labels=self.labels)
+        for values, value in rows:
+            if value is not None:
+                family.add_metric(values, float(value))
+        return family
+
+
+DECLARED: list[Declared] = []
+
+
+def _declare(name: str, labels: str, meaning: str, *, histogram: bool = False) -> Declared:
+    kind: Literal["counter", "gauge"] = "counter" if name.endswith("_total") else "gauge"
+    DECLARED.append(Declared(f"sumgate_{name}", "histogram" if histogram else kind, tuple(labels.split()), meaning))
+    return DECLARED[-1]
+
+
+# Each stage, of itself.
+STAGE_UP = _declare("stage_up", "stage", "1 if the stage's process answered this scrape.")
+HANDLED = _declare("stage_messages_total", "stage", "Messages that the stage has finished.")
+LAG = _declare("consumer_lag", "stage topic", "Messages that the stage has yet to finish, on its own partitions.")
+PAUSED = _declare("stage_paused", "stage", "1 while the daily spending cap holds the stage.")
+MODEL_CALLS = _declare("model_calls_total", "stage model outcome", "HTTP calls to a model, by how they ended.")
+MODEL_SECONDS = _declare("model_call_seconds", "stage model", "Time of a successful model call.", histogram=True)
+DEPRECATED = _declare("model_deprecated", "stage model", "1 for a model in use that its provider is retiring.")
+
+# The monitor, from the journal.
+INPUTS = _declare("inputs_total", "outcome", "Rounds that the desk opened (accepted), and input turned away.")
+REJECTED = _declare("rejected_total", "reason", "Input turned away, by reason.")
+DECISIONS = _declare("decisions_total", "decision", "Attempts, by what the gate decided.")
+FAULTS = _declare("draft_faults_total", "feed fault", "Failed first attempts, by the check at fault, or judge.")
+EVENTS = _declare("published_total", "action approved_by", "Events on the publish topic.")
+PUBLICATION_SECONDS = _declare(
+    "publication_seconds", "", "Time from arrival to publication, with no embargo or editor between.", histogram=True
+)
+TOKENS = _declare("tokens_total", "role type", "Tokens: input, output, cache_read and cache_write.")
+COST = _declare("cost_dollars_total", "role", "US dollars at list prices.")
+UNPRICED = _declare("unpriced_calls_total", "role", "Calls to a model with no known price, which cost leaves out.")
+UNREADABLE = _declare("unreadable_verdicts_total", "", "Judge replies that had to be thrown away.")
+OPINIONS = _declare("second_opinions_total", "outcome", "Second opinions that agreed or disagreed with the judge.")
+SPENT = _declare("spent_today_dollars", "", "US dollars spent today, in UTC.")
+DAILY_CAP = _declare("daily_cap_dollars", "", "The daily spending cap, if one is set.")
+BACKLOG = _declare("review_backlog", "", "Stories that wait for a person.")
+BACKLOG_AGE = _declare("review_oldest_seconds", "", "How long the oldest of them has waited.")
+
+_WINDOW = "feed judge population window"
+WINDOW_DRAFTS = _declare("window_drafts", _WINDOW, "Drafts in a rolling window.")
+WINDOW_PASSED = _declare("window_passed", _WINDOW, "Those that passed.")
+WINDOW_SCORED = _declare("window_scored", _WINDOW, "Those that have scores.")
+WINDOW_COMPOSITE = _declare("window_composite_points", _WINDOW, "The sum of their composites.")
+WINDOW_SCORE = _declare("window_score_points", f"{_WINDOW} dimension", "The sum of their scores on a dimension.")
+JUDGE_INFO = _declare("judge_info", "judge kind scale", "1 for each judge version: news or notes, and its scale.")
+
+_SIGNAL = "feed judge signal"
+DRIFT_ALARM = _declare("drift_alarm", "feed", "1 while a feed's first attempts are worse than its baseline.")
+DRIFT_SIGNAL = _declare("drift_signal_alarm", _SIGNAL, "The same for one test: failure_rate or composite.")
+DRIFT_NOW = _declare("drift_now", _SIGNAL, "The tested figure over the latest first attempts.")
+DRIFT_BASELINE = _declare("drift_baseline", _SIGNAL, "What it is held against.")
+DRIFT_EVIDENCE = _declare("drift_evidence", _SIGNAL, "How near the test is to its alarm, from 0 to 1.")
+DRIFT_WARMING = _declare("drift_warming_up", "feed judge", "1 while a feed is learning its baseline.")
+FEED_LIMIT = _declare("feed_limit_reached", "limit", "1 while feeds share windows or a drift test for lack of room.")
+
+GOLDEN_PASS_RATE = _declare("golden_pass_rate", "judge", "The share of golden cases right in the latest run.")
+GOLDEN_BASELINE = _declare("golden_baseline_pass_rate", "judge", "The same in this judge version's first run.")
+GOLDEN_MOVED = _declare("golden_moved_share", "judge", "The share of cases whose result differs from that run's.")
+GOLDEN_FAILED = _declare("golden_run_failed", "", "1 if the latest golden run did not finish.")
+
+# The review server.
+SPOT_CHECKS = _declare("spot_checks", "", "Published summaries, drawn at random, that an editor has read.")
+SPOT_BAD = _declare("spot_checks_bad", "", "Those that the editor corrected or retracted.")
+ESCAPE_RATE = _declare("escape_rate", "bound", "The share of published summaries that are bad: estimate, low, high.")
+
+
+class Readings(NamedTuple):
+    """Metrics already collected, in the shape that `generate_latest` takes."""
+
+    families: Iterable[Metric]
+
+    def collect(self) -> Iterable[Metric]:
+        return self.families
+
+    def render(self) -> bytes:
+        return generate_latest(self)

@@ -1,0 +1,148 @@
+"""A drift detector for each feed and judge version."""
+
+from collections import defaultdict
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from sumgate.agents.drift import Detector, DriftOptions, Reference, Sample, Signal
+from sumgate.agents.intervals import wilson
+from sumgate.schemas.article import Job
+from sumgate.schemas.outlook import FeedOutlook
+from sumgate.schemas.verdict import Attempt, Estimate
+
+_ESTIMATE_SIZE = 500
+_REPLACED_AFTER = 20
+"""A judge version has been replaced once others have taken this many of a feed's articles in a row."""
+_DAY = 86_400
+_QUIET_AFTER = 7 * _DAY
+_FORGOTTEN_AFTER = 90 * _DAY
+
+
+@dataclass(slots=True)
+class Watch:
+    job: Job
+    detector: Detector = field(default_factory=Detector)
+    articles: int = 0
+    passes: int = 0
+    """A bit for each of the latest first attempts."""
+    missed: int = 0
+    last_seen: float = 0.0
+    alarm_since: float | None = None
+
+    def current(self, now: float) -> bool:
+        return self.missed < _REPLACED_AFTER and now - self.last_seen < _QUIET_AFTER
+
+    def worth_keeping(self, now: float, options: DriftOptions) -> bool:
+        few = self.articles < options.drift_warm_up / 10
+        return now - self.last_seen < (_QUIET_AFTER if few else _FORGOTTEN_AFTER)
+
+    def outlook(self, options: DriftOptions) -> FeedOutlook:
+        size, passed = min(self.articles, _ESTIMATE_SIZE), self.passes.bit_count()
+        low, high = wilson(passed, size)
+        return FeedOutlook(
+            drifting=self.detector.alarm,
+            warming_up=self.detector.warming_up(options),
+            estimate=Estimate(pass_rate=passed / size, low=low, high=high, sample_size=size),
+        )
+
+
+class Standing(NamedTuple):
+    """Where one feed stands under one judge version."""
+
+    feed: str
+    judge: str
+    job: Job
+    current: bool
+    """False once another judge version has taken over, or the feed has been silent for a week."""
+    alarm: bool
+    """Never true unless `current`."""
+    alarm_since: float | None
+    """In Unix seconds."""
+    warming_up: bool
+    reference: Reference
+    articles: int
+    signals: tuple[Signal, ...]
+
+
+class DriftWatch:
+    """Watches by feed, then by judge version. `changed` names the feeds touched since it was cleared."""
+
+    def __init__(self, options: DriftOptions, feeds: dict[str, dict[str, Watch]] | None = None) -> None:
+        self.feeds = feeds or {}
+        self.changed: set[str] = set()
+        self._options = options
+        self._pools: dict[str, Sample] = defaultdict(Sample)
+        self._pool_baselines()
+
+    def observe(self, feed: str, judge: str, attempt: Attempt, moment: float) -> None:
+        watches = self.feeds.setdefault(feed, {})
+        watch = watches.get(judge) or watches.setdefault(judge, Watch(attempt.job))
+        for other in watches.values():
+            if other.job == watch.job:
+                other.missed = 0 if other is watch else other.missed + 1
+        detector, before = watch.detector, watch.detector.baseline
+        others = self._others(judge, watch)
+        detector.observe((bool(attempt.passed), attempt.composite), others, self._options)
+        if detector.baseline is not before:
+            self._pools[judge] = others.plus(detector.baseline)
+        watch.articles += 1
+        watch.passes = (watch.passes << 1 | bool(attempt.passed)) & ((1 << _ESTIMATE_SIZE) - 1)
+        watch.last_seen = max(watch.last_seen, moment)
+        watch.alarm_since = (watch.alarm_since or moment) if detector.alarm else None
+        self.changed.add(feed)
+
+    def accept(self, feed: str) -> None:
+        """Where the feed is in alarm, only that baseline goes: its news and its notes have one each."""
+        watches = [watch for watch in self.feeds.get(feed, {}).values() if watch.missed < _REPLACED_AFTER]
+        for watch in [watch for watch in watches if watch.detector.alarm] or watches:
+            watch.detector.accept()
+            watch.alarm_since = None
+            self.changed.add(feed)
+        self._pool_baselines()
+
+    def expire(self, now: float) -> None:
+        gone = [
+            (feed, judge)
+            for feed, watches in self.feeds.items()
+            for judge, watch in watches.items()
+            if not watch.worth_keeping(now, self._options)
+        ]
+        for feed, judge in gone:
+            del self.feeds[feed][judge]
+            if not self.feeds[feed]:
+                del self.feeds[feed]
+            self.changed.add(feed)
+        if gone:
+            self._pool_baselines()
+
+    def standings(self, now: float) -> list[Standing]:
+        return [
+            self._standing(feed, judge, watch, now)
+            for feed, watches in sorted(self.feeds.items())
+            for judge, watch in watches.items()
+        ]
+
+    def _standing(self, feed: str, judge: str, watch: Watch, now: float) -> Standing:
+        detector, others = watch.detector, self._others(judge, watch)
+        alarm = detector.alarm and watch.current(now)
+        return Standing(
+            feed=feed,
+            judge=judge,
+            job=watch.job,
+            current=watch.current(now),
+            alarm=alarm,
+            alarm_since=watch.alarm_since if alarm else None,
+            warming_up=detector.warming_up(self._options),
+            reference=detector.reference(others, self._options)[0],
+            articles=watch.articles,
+            signals=detector.signals(others, self._options),
+        )
+
+    def _others(self, judge: str, watch: Watch) -> Sample:
+        return self._pools[judge].plus(watch.detector.baseline, -1)
+
+    def _pool_baselines(self) -> None:
+        self._pools.clear()
+        for watches in self.feeds.values():
+            for judge, watch in watches.items():
+                self._pools[judge] = self._pools[judge].plus(watch.detector.baseline)

@@ -1,0 +1,153 @@
+"""The monitor: journal entries in; windows, drift, the review backlog and today's spend out."""
+
+import heapq
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from datetime import UTC, date, datetime
+from typing import Annotated
+
+from pydantic import Field, ValidationError
+
+from sumgate.agents.drift import DriftOptions
+from sumgate.agents.drift_watch import DriftWatch, Standing
+from sumgate.agents.monitor_memory import Backlog, Seen
+from sumgate.agents.windows import WINDOWS, Figures, Windows, is_first
+from sumgate.schemas.article import Job
+from sumgate.schemas.base import utcnow
+from sumgate.schemas.baseline import NewNormal
+from sumgate.schemas.events import Rejected
+from sumgate.schemas.journal import ActionRecord, JournalEntry, RubricRecord, StoryUpdate
+from sumgate.schemas.outlook import FeedOutlook, Outlook, judge_version
+from sumgate.schemas.rubric import Scale
+from sumgate.schemas.verdict import Attempt
+
+OTHER_FEEDS = "(other feeds)"
+"""Stands for the feeds past a limit."""
+_REMEMBERED_ENTRIES = 500_000
+_OUTLOOK_SIZE = 500
+"""It must fit one message. A feed that it leaves out counts as warming up, so the judge sees all of it."""
+_RUBRICS = 200
+
+
+class MonitorOptions(DriftOptions):
+    max_feeds: Annotated[int, Field(ge=1)] = 100
+    """Feeds with windows of their own."""
+    max_drift_feeds: Annotated[int, Field(ge=1)] = 2000
+    """Feeds with drift tests of their own."""
+
+
+@dataclass(slots=True)
+class JudgeUse:
+    job: Job
+    rubric_version: str
+    last_seen: float
+
+
+@dataclass(slots=True)
+class Register:
+    """The small facts, which are saved together."""
+
+    feeds: dict[str, float] = field(default_factory=dict)
+    """When each feed that has windows of its own was last seen."""
+    judges: dict[str, JudgeUse] = field(default_factory=dict)
+    scales: dict[str, Scale] = field(default_factory=dict)
+    """By rubric version."""
+    day: date | None = None
+    spent: float = 0.0
+
+
+class Monitor:
+    """Give it entries in the order that they happened. One that it has seen before changes nothing."""
+
+    def __init__(self, options: MonitorOptions | None = None, clock: Callable[[], datetime] = utcnow) -> None:
+        self.options = options or MonitorOptions()
+        self.clock = clock
+        self.windows = Windows()
+        self.watch = DriftWatch(self.options)
+        self.seen = Seen(_REMEMBERED_ENTRIES)
+        self.backlog = Backlog()
+        self.register = Register()
+
+    def observe(self, entry: JournalEntry | NewNormal) -> bool:
+        """Whether the entry was news to the monitor."""
+        if isinstance(entry, RubricRecord):
+            return self._note_scale(entry)
+        if isinstance(entry, ActionRecord):
+            return False
+        if not self.seen.add(entry.kind + (entry.event_id if isinstance(entry, Rejected) else entry.id)):
+            return False
+        if isinstance(entry, Attempt):
+            self._count(entry)
+        elif isinstance(entry, StoryUpdate):
+            self.backlog.note(entry.article_id, held=entry.status == "held", moment=entry.created_at.timestamp())
+        elif isinstance(entry, NewNormal):
+            self.watch.accept(entry.feed)
+        return True
+
+    def spend(self, dollars: float, moment: datetime) -> None:
+        today = self._today()
+        if moment.astimezone(UTC).date() >= today:
+            self.register.spent = self.spent + dollars
+            self.register.day = today
+
+    def expire(self) -> None:
+        """Free what has grown old. Figures are right without it, but a long-lived caller needs the room."""
+        now = self.clock().timestamp()
+        self.windows.expire(now)
+        self.watch.expire(now)
+        start, register = WINDOWS["7d"].start(now), self.register
+        register.feeds = {feed: seen for feed, seen in register.feeds.items() if seen >= start}
+        register.judges = {judge: use for judge, use in register.judges.items() if use.last_seen >= start}
+
+    @property
+    def spent(self) -> float:
+        """US dollars today, in UTC."""
+        return self.register.spent if self.register.day == self._today() else 0.0
+
+    def figures(self) -> list[Figures]:
+        return self.windows.figures(self.clock().timestamp())
+
+    def drift(self) -> list[Standing]:
+        return self.watch.standings(self.clock().timestamp())
+
+    def scale(self, judge: str) -> Scale | None:
+        """None until the journal has brought the judge version's rubric."""
+        use = self.register.judges.get(judge)
+        return self.register.scales.get(use.rubric_version) if use else None
+
+    def outlook(self) -> Outlook:
+        watches = ((feed, *pair) for feed, by_judge in self.watch.feeds.items() for pair in by_judge.items())
+        feeds: dict[str, dict[str, FeedOutlook]] = {}
+        for feed, judge, watch in heapq.nlargest(_OUTLOOK_SIZE, watches, key=lambda found: found[2].last_seen):
+            feeds.setdefault(judge, {})[feed] = watch.outlook(self.options)
+        return Outlook(feeds=feeds, day=self._today(), spent=self.spent)
+
+    def _today(self) -> date:
+        return self.clock().astimezone(UTC).date()
+
+    def _count(self, attempt: Attempt) -> None:
+        now = self.clock().timestamp()
+        moment = min(attempt.created_at.timestamp(), now)
+        judge, feed = judge_version(attempt.model_judge, attempt.judging_version), attempt.feed
+        self.spend(attempt.usage_sum.cost + attempt.usage_judge.cost, attempt.created_at)
+        if moment >= WINDOWS["7d"].start(now):
+            named, use = self.register.feeds, self.register.judges.get(judge)
+            if feed in named or len(named) < self.options.max_feeds:
+                named[feed] = max(named.get(feed, 0), moment)
+            if use is None or moment >= use.last_seen:
+                self.register.judges[judge] = JudgeUse(attempt.job, attempt.rubric_version, moment)
+            self.windows.add(judge, feed if feed in named else OTHER_FEEDS, attempt, now)
+        if is_first(attempt):
+            room = feed in self.watch.feeds or len(self.watch.feeds) < self.options.max_drift_feeds
+            self.watch.observe(feed if room else OTHER_FEEDS, judge, attempt, moment)
+
+    def _note_scale(self, record: RubricRecord) -> bool:
+        scales = self.register.scales
+        known = scales.pop(record.id, None)
+        try:
+            scales[record.id] = Scale.model_validate(record.content.get("scale"))
+        except ValidationError:
+            return False
+        if len(scales) > _RUBRICS:
+            del scales[next(iter(scales))]
+        return known is None
