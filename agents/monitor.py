@@ -23,6 +23,9 @@ from sumgate.schemas.verdict import Attempt
 
 OTHER_FEEDS = "(other feeds)"
 """Stands for the feeds past a limit."""
+LOW_COMPOSITE = 3.8
+LOW_COMPOSITE_COUNT = 50
+"""The 7-day rule: a mean under `LOW_COMPOSITE` over at least this many scores. `alerts.yml` has the same figures."""
 _REMEMBERED_ENTRIES = 500_000
 _OUTLOOK_SIZE = 500
 """It must fit one message. A feed that it leaves out counts as warming up, so the judge sees all of it."""
@@ -114,6 +117,22 @@ class Monitor:
         """None until the journal has brought the judge version's rubric."""
         use = self.register.judges.get(judge)
         return self.register.scales.get(use.rubric_version) if use else None
+
+    def on_news_scale(self, judge: str) -> bool:
+        """Whether the 7-day rule means anything for this judge version: news, scored from 1 to 5."""
+        use = self.register.judges.get(judge)
+        return use is not None and use.job == "news" and self.scale(judge) in (None, Scale(min=1, max=5))
+
+    def low_composites(self) -> list[Figures]:
+        """The windows that break the 7-day rule."""
+        return [
+            found
+            for found in self.figures()
+            if found.window == "7d"
+            and found.tally.scored >= LOW_COMPOSITE_COUNT
+            and found.tally.composite_sum / found.tally.scored < LOW_COMPOSITE
+            and self.on_news_scale(found.judge)
+        ]
 
     def outlook(self) -> Outlook:
         watches = ((feed, *pair) for feed, by_judge in self.watch.feeds.items() for pair in by_judge.items())
