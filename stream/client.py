@@ -1,0 +1,68 @@
+"""The way to a running pipeline for commands and for the review page."""
+
+import asyncio
+from collections.abc import Iterable
+from contextlib import AsyncExitStack
+from typing import Self
+
+from aiokafka.errors import KafkaError
+
+from sumgate.schemas.messages import DeskMessage
+from sumgate.stream.cluster import prepare
+from sumgate.stream.connection import BrokerUnavailable
+from sumgate.stream.options import KafkaOptions
+from sumgate.stream.outbox import Outbox, Record, for_desk
+from sumgate.stream.topics import Topic
+
+__all__ = ["BrokerUnavailable", "DeskLine"]
+
+_ANSWER_SECONDS = 10
+
+
+class DeskLine:
+    """Connects at the first send, so it opens while the broker is down and works once it is back.
+
+    Every send returns when the broker has the message, or raises `BrokerUnavailable` within seconds.
+    """
+
+    def __init__(self, options: KafkaOptions) -> None:
+        self._options = options
+        self._closing = AsyncExitStack()
+        self._turn = asyncio.Lock()
+        self._outbox: Outbox | None = None
+        self._room: dict[Topic, int] = {}
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        self._outbox = None
+        self._room.clear()
+        await self._closing.aclose()
+
+    async def send(self, *messages: DeskMessage) -> None:
+        await self.put(map(for_desk, messages))
+
+    async def send_raw(self, value: bytes, key: bytes | None = None) -> None:
+        """Put a message on the input topic, as any producer would."""
+        await self.put([Record(Topic.ARTICLES, key, value)])
+
+    async def room(self, topic: Topic) -> int:
+        """The largest message that the topic takes. Creates the topic if it is missing."""
+        if topic not in self._room:
+            self._room |= await prepare(self._options, [topic])
+        return self._room[topic]
+
+    async def put(self, records: Iterable[Record]) -> None:
+        records = list(records)
+        for topic in {record.topic for record in records}:
+            await self.room(topic)
+        try:
+            async with asyncio.timeout(_ANSWER_SECONDS), self._turn:
+                self._outbox = self._outbox or await self._closing.enter_async_context(Outbox(self._options))
+                await self._outbox.send(records)
+        except (KafkaError, OSError) as error:
+            # Otherwise the producer would deliver the message long after its sender was told that it failed.
+            await self.__aexit__()
+            cause = str(error) or "it did not answer in time"
+            raise BrokerUnavailable(f"the broker at {self._options.broker} did not take the message: {cause}") from None

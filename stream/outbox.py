@@ -1,0 +1,69 @@
+"""Sends records and waits until the broker has them."""
+
+import asyncio
+from collections.abc import Iterable
+from typing import NamedTuple, Self
+
+from aiokafka import AIOKafkaProducer
+from aiokafka.structs import RecordMetadata
+from pydantic import BaseModel
+
+from sumgate.schemas.messages import Arrival, DeskMessage, Refusal
+from sumgate.stream.connection import connection
+from sumgate.stream.options import KafkaOptions
+from sumgate.stream.topics import Topic
+
+
+class Record(NamedTuple):
+    topic: Topic
+    key: bytes | None
+    value: bytes | None
+    partition: int | None = None
+    """By the key, unless given."""
+
+
+def record(topic: Topic, key: str, event: BaseModel) -> Record:
+    return Record(topic, key.encode(), event.__pydantic_serializer__.to_json(event))
+
+
+def for_desk(message: DeskMessage) -> Record:
+    topic = Topic.ARRIVALS if isinstance(message, Arrival | Refusal) else Topic.DECISIONS
+    return record(topic, message.article_id, message)
+
+
+class Outbox:
+    """The producer is idempotent: it waits out an outage without repeating or reordering a record."""
+
+    def __init__(self, options: KafkaOptions) -> None:
+        self._names = {topic: topic.named(options) for topic in Topic}
+        self._producer = AIOKafkaProducer(
+            **connection(options),
+            enable_idempotence=True,
+            max_batch_size=2**18,
+            max_request_size=options.max_message_bytes,
+        )
+
+    async def __aenter__(self) -> Self:
+        try:
+            await self._producer.start()
+        except BaseException:
+            await self.__aexit__()
+            raise
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        # stop() would wait for ever for a broker that is away. What matters has been awaited by its sender.
+        closing = asyncio.ensure_future(self._producer.stop())
+        await asyncio.wait([closing], timeout=1)
+        if not closing.done():
+            closing.cancel()
+            await self._producer._sender.close()
+            await self._producer.client.close()
+
+    async def post(self, records: Iterable[Record]) -> "asyncio.Future[list[RecordMetadata]]":
+        """Queue the records in order. The result is the broker's receipts, or its refusal."""
+        send, names = self._producer.send, self._names
+        return asyncio.gather(*[await send(names[r.topic], r.value, r.key, r.partition) for r in records])
+
+    async def send(self, records: Iterable[Record]) -> list[RecordMetadata]:
+        return await (await self.post(records))

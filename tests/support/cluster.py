@@ -1,0 +1,241 @@
+"""A real broker and real workers, as processes. The tests and the benchmarks share these."""
+
+import json
+import os
+import signal
+import subprocess
+import sys
+import threading
+import urllib.error
+import urllib.request
+from collections import defaultdict
+from contextlib import suppress
+from pathlib import Path
+
+from tests.support.programs import free_port, wait_for
+
+ROOT = Path(__file__).parents[2]
+
+
+class Broker:
+    """`scripts/kafka`. It keeps its data in `folder`, so it can be stopped and started again."""
+
+    def __init__(self, folder, *settings):
+        self.port = free_port()
+        self.address = f"127.0.0.1:{self.port}"
+        self.folder = Path(folder)
+        self.settings = ("group.min.session.timeout.ms=1000", *settings)
+        self.process = None
+
+    def start(self):
+        log = self.folder / "kafka.log"
+        command = [ROOT / "scripts/kafka", str(self.port), "--data", self.folder / "kafka"]
+        with log.open("w") as output:
+            self.process = subprocess.Popen(
+                command + [word for setting in self.settings for word in ("--set", setting)],
+                stdout=output,
+                stderr=output,
+                env=os.environ | {"TMPDIR": str(self.folder)},
+                start_new_session=True,
+            )
+        wait_for(lambda: "Kafka is listening" in log.read_text() or self.process.poll() is not None, 600, "Kafka")
+        assert self.process.poll() is None, log.read_text()
+        return self
+
+    def stop(self):
+        self.process.terminate()
+        self.process.wait(120)
+
+    def kill(self):
+        with suppress(ProcessLookupError):
+            os.killpg(self.process.pid, signal.SIGKILL)
+        self.process.wait()
+
+    __enter__ = start
+
+    def __exit__(self, *_):
+        self.kill()
+
+
+class Worker:
+    """A running `sumgate worker`."""
+
+    def __init__(self, arguments, environment, folder, program=("-m", "sumgate")):
+        self.port = int(environment.get("SUMGATE_METRICS_PORT") or free_port())
+        self.log_path = folder / f"worker-{self.port}.log"
+        with self.log_path.open("w") as output:
+            self.process = subprocess.Popen(
+                [sys.executable, *program, "worker", *arguments],
+                stderr=output,
+                env=environment | {"SUMGATE_METRICS_PORT": str(self.port)},
+                cwd=folder,
+                start_new_session=True,
+            )
+
+    @property
+    def log(self):
+        return self.log_path.read_text()
+
+    def get(self, path):
+        """The status and the text of a route; status 0 if nothing answers."""
+        try:
+            with urllib.request.urlopen(f"http://127.0.0.1:{self.port}{path}", timeout=30) as response:
+                return response.status, response.read().decode()
+        except urllib.error.HTTPError as error:
+            return error.code, error.read().decode()
+        except OSError:
+            return 0, ""
+
+    def metrics(self):
+        return self.get("/metrics")[1]
+
+    def stages(self):
+        return json.loads(self.get("/health")[1])["stages"]
+
+    def ready(self, seconds=180):
+        wait_for(lambda: self.process.poll() is not None or self.get("/health")[0] == 200, seconds, "the worker")
+        assert self.process.poll() is None, self.log
+        return self
+
+    def kill_stage(self, stage, how=signal.SIGKILL):
+        pid = wait_for(lambda: self.stages()[stage]["pid"], what=f"a {stage} process")
+        with suppress(ProcessLookupError):
+            os.kill(pid, how)
+        return pid
+
+    def stop(self):
+        """SIGTERM. Returns the exit status."""
+        self.process.terminate()
+        return self.process.wait(120)
+
+    def kill(self):
+        with suppress(ProcessLookupError):
+            os.killpg(self.process.pid, signal.SIGKILL)
+        self.process.wait()
+
+
+class Deployment:
+    """One topic prefix on a broker, with its workers. Topics are named without the prefix."""
+
+    def __init__(self, broker, prefix, folder, **settings):
+        self.broker, self.prefix, self.folder = broker, prefix, Path(folder)
+        self.env = {"SUMGATE_BROKER": broker.address, "SUMGATE_TOPIC_PREFIX": prefix, **settings}
+        """Given to every worker and command. Add to it."""
+        self.workers = []
+        self._loop = None
+        self._seen = defaultdict(list)
+        self._readers = {}
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        for worker in self.workers:
+            worker.kill()
+        if self._loop:
+            for reader in self._readers.values():
+                self.run(reader.stop())
+            self._loop.call_soon_threadsafe(self._loop.stop)
+
+    @property
+    def options(self):
+        from sumgate.stream.options import KafkaOptions
+
+        return KafkaOptions(**{name.removeprefix("SUMGATE_").lower(): value for name, value in self.env.items()})
+
+    def _environment(self, settings):
+        own = {k: v for k, v in os.environ.items() if not k.startswith(("SUMGATE_", "ANTHROPIC_", "OPENAI_"))}
+        return own | {name: str(value) for name, value in (self.env | settings).items()}
+
+    def worker(self, *arguments, **settings):
+        self.workers.append(Worker(arguments, self._environment(settings), self.folder))
+        return self.workers[-1]
+
+    def command(self, *arguments, **settings):
+        """Run `sumgate` to its end."""
+        command = [sys.executable, "-m", "sumgate", *map(str, arguments)]
+        environment = self._environment(settings)
+        return subprocess.run(command, env=environment, cwd=self.folder, capture_output=True, text=True, timeout=300)
+
+    def run(self, coroutine):
+        """Run on a loop of our own, so that plain and async tests can both call this class."""
+        import asyncio
+
+        if not self._loop:
+            self._loop = asyncio.new_event_loop()
+            threading.Thread(target=self._loop.run_forever, daemon=True).start()
+        return asyncio.run_coroutine_threadsafe(coroutine, self._loop).result(300)
+
+    def send(self, *articles, topic="articles", key=None, partition=None):
+        """Dictionaries go as JSON keyed by their id, bytes and None as they are."""
+        from sumgate.stream.client import DeskLine
+        from sumgate.stream.outbox import Record
+        from sumgate.stream.topics import Topic
+
+        def encode(article):
+            if isinstance(article, dict):
+                own_key = str(article.get("id", "")).encode()
+                return Record(Topic(topic), key or own_key, json.dumps(article).encode(), partition)
+            return Record(Topic(topic), key or b"key", article, partition)
+
+        async def put():
+            async with DeskLine(self.options) as line:
+                for start in range(0, len(articles), 500):
+                    await line.put(map(encode, articles[start : start + 500]))
+
+        self.run(put())
+
+    def records(self, topic):
+        """Every record on the topic so far."""
+        return self.run(self._catch_up(topic))
+
+    def events(self, topic, article_id=None):
+        events = [json.loads(record.value) for record in self.records(topic)]
+        return [event for event in events if article_id in (None, event.get("article_id"))]
+
+    def wait(self, topic, count=1, article_id=None, seconds=120):
+        """The topic's events, once there are `count` of them with different ids. Repeats are left out."""
+
+        def enough():
+            events = self.events(topic, article_id)
+            distinct = {event.get("event_id") or event.get("id") or n: event for n, event in enumerate(events)}
+            return len(distinct) >= count and list(distinct.values())
+
+        return wait_for(enough, seconds, f"{count} events on {topic}")
+
+    def committed(self, stage):
+        """The stage's committed offsets, by topic and partition."""
+        from aiokafka.admin import AIOKafkaAdminClient
+
+        async def ask():
+            admin = AIOKafkaAdminClient(bootstrap_servers=self.broker.address)
+            await admin.start()
+            try:
+                offsets = await admin.list_consumer_group_offsets(f"{self.prefix}.{stage}")
+            finally:
+                await admin.close()
+            return {(tp.topic.removeprefix(f"{self.prefix}."), tp.partition): at.offset for tp, at in offsets.items()}
+
+        return self.run(ask())
+
+    async def _catch_up(self, topic):
+        from aiokafka import AIOKafkaConsumer
+
+        from sumgate.stream.cluster import prepare
+        from sumgate.stream.topics import Topic
+
+        if topic not in self._readers:
+            await prepare(self.options, [Topic(topic)])
+            self._readers[topic] = AIOKafkaConsumer(
+                f"{self.prefix}.{topic}",
+                bootstrap_servers=self.broker.address,
+                auto_offset_reset="earliest",
+                fetch_max_wait_ms=100,
+            )
+            await self._readers[topic].start()
+        reader = self._readers[topic]
+        for partition, end in (await reader.end_offsets(reader.assignment())).items():
+            while await reader.position(partition) < end:
+                for records in (await reader.getmany(timeout_ms=200)).values():
+                    self._seen[topic] += records
+        return list(self._seen[topic])
