@@ -13,9 +13,8 @@ from sqlalchemy.exc import ArgumentError, DataError, DBAPIError, IntegrityError,
 from sqlalchemy.exc import TimeoutError as PoolTimeout
 
 from sumgate.adapters.store.migrations import is_current, upgrade
-from sumgate.adapters.store.recording import purges_in, write_entries
+from sumgate.adapters.store.recording import Entry, purges_in, write_entries
 from sumgate.agents.errors import BadSettings, StopWork
-from sumgate.schemas.journal import JournalEntry, entry_id
 
 log = logging.getLogger(__name__)
 
@@ -84,7 +83,7 @@ class Store:
                 connection.exec_driver_sql("BEGIN IMMEDIATE")
             yield connection
 
-    def record(self, entries: Sequence[JournalEntry]) -> None:
+    def record(self, entries: Sequence[Entry]) -> None:
         """Write journal entries, which may repeat and come in any order."""
         if not entries:
             return
@@ -127,7 +126,7 @@ class Store:
             raise StoreUnavailable(f"cannot use the database {self.name}: {cause}") from None
 
 
-def record_in(connection: Connection, entries: Sequence[JournalEntry]) -> None:
+def record_in(connection: Connection, entries: Sequence[Entry]) -> None:
     """`Store.record`, inside the caller's transaction. An entry that no database would take is left out."""
     try:
         with connection.begin_nested():
@@ -136,7 +135,10 @@ def record_in(connection: Connection, entries: Sequence[JournalEntry]) -> None:
         if isinstance(error, DBAPIError) and not _blames_the_value(error):
             raise
         if len(entries) == 1:
-            log.error("left %s %r out of the database: %s", entries[0].kind, entry_id(entries[0]), type(error).__name__)
+            story = getattr(entries[0], "article_id", None)
+            log.error(
+                "left the %s entry of %.200r out of the database: %s", entries[0].kind, story, type(error).__name__
+            )
             return
         half = len(entries) // 2
         record_in(connection, entries[:half])

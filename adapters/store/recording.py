@@ -11,6 +11,7 @@ from sumgate.adapters.store.statements import chunks, lock, put
 from sumgate.adapters.store.tables import (
     actions,
     eval_log,
+    new_normals,
     published,
     rejections,
     rubrics,
@@ -18,9 +19,12 @@ from sumgate.adapters.store.tables import (
     stories,
     story_events,
 )
+from sumgate.schemas.baseline import NewNormal
 from sumgate.schemas.events import Rejected
 from sumgate.schemas.journal import ActionRecord, JournalEntry, RubricRecord, StoryUpdate
 from sumgate.schemas.verdict import Attempt
+
+Entry = JournalEntry | NewNormal
 
 _FILL_IN_TEXT = (
     stories.update()
@@ -51,12 +55,12 @@ def purges_in(entries: Iterable[object]) -> set[str]:
     }
 
 
-def write_entries(connection: Connection, entries: Sequence[JournalEntry]) -> None:
+def write_entries(connection: Connection, entries: Sequence[Entry]) -> None:
     purging = purges_in(entries)
     # A purge waits for other writers, or one of them could add text that it has not seen.
     lock(connection, "purge", shared=not purging)
     touched = sorted(
-        {entry.article_id for entry in entries if not isinstance(entry, RubricRecord) and entry.article_id}
+        {entry.article_id for entry in entries if not isinstance(entry, RubricRecord | NewNormal) and entry.article_id}
     )
     if purged := purging | purged_among(connection, touched):
         entries = [without_text(entry) if getattr(entry, "article_id", None) in purged else entry for entry in entries]
@@ -75,6 +79,7 @@ def write_entries(connection: Connection, entries: Sequence[JournalEntry]) -> No
         rubrics,
         [{"version": e.id, "content": json.dumps(e.content)} for e in entries if type(e) is RubricRecord],
     )
+    put(connection, new_normals, [entry.model_dump(exclude={"kind"}) for entry in entries if type(entry) is NewNormal])
     for article_id in purging:
         erase(connection, article_id)
     for ids in chunks(touched):

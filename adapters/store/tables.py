@@ -166,6 +166,17 @@ rubrics = Table(
     _required("content", Text),  # JSON
 )
 
+# An operator's word that a feed's present quality is its new baseline.
+new_normals = Table(
+    "new_normals",
+    metadata,
+    Column("id", Words, primary_key=True),
+    _required("feed", Words),
+    _required("editor", Words),
+    _required("note", Words),
+    _required("created_at", Moment),
+)
+
 # An editor's opinion of a published summary that was picked at random.
 spot_checks = Table(
     "spot_checks",
@@ -209,7 +220,6 @@ run_drafts = Table(
     "run_drafts",
     metadata,
     Column("article_id", Words, primary_key=True),
-    _required("ticket", Words),
     _required("drafted", Text),  # JSON
 )
 
@@ -228,8 +238,8 @@ run_outbox = Table(
 run_rows = Table(
     "run_rows",
     metadata,
-    Column("place", Words, primary_key=True),
-    _required("message_id", Words),
+    Column("position", Words, primary_key=True),
+    _required("content", Words),
 )
 
 # The attempt that answers for every copy of a text.

@@ -141,6 +141,14 @@ def upgrade() -> None:
         sa.Column("content", sa.Text, nullable=False),
     )
     op.create_table(
+        "new_normals",
+        sa.Column("id", sa.Text, primary_key=True),
+        sa.Column("feed", sa.Text, nullable=False),
+        sa.Column("editor", sa.Text, nullable=False),
+        sa.Column("note", sa.Text, nullable=False),
+        sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
+    )
+    op.create_table(
         "spot_checks",
         sa.Column("event_id", sa.Text, primary_key=True),
         sa.Column("article_id", sa.Text, nullable=False),
@@ -172,7 +180,6 @@ def upgrade() -> None:
     op.create_table(
         "run_drafts",
         sa.Column("article_id", sa.Text, primary_key=True),
-        sa.Column("ticket", sa.Text, nullable=False),
         sa.Column("drafted", sa.Text, nullable=False),
     )
     op.create_table(
@@ -186,8 +193,8 @@ def upgrade() -> None:
     op.create_index("run_outbox_target", "run_outbox", ["target", "position"])
     op.create_table(
         "run_rows",
-        sa.Column("place", sa.Text, primary_key=True),
-        sa.Column("message_id", sa.Text, nullable=False),
+        sa.Column("position", sa.Text, primary_key=True),
+        sa.Column("content", sa.Text, nullable=False),
     )
     op.create_table(
         "run_copies",
