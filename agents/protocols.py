@@ -69,6 +69,8 @@ class Written:
     draft: Draft | None
     problem: str = ""
     usage: Usage = field(default_factory=Usage)
+    unreadable: int = 0
+    """Replies that had to be thrown away."""
 
 
 class Writer(Protocol):

@@ -2,15 +2,17 @@
 
 import json
 import math
+from collections.abc import Mapping
 from functools import cached_property
-from typing import Annotated, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import ConfigDict, Field, model_validator
+from pydantic import BeforeValidator, ConfigDict, Field, model_validator
 
 from sumgate.schemas.article import Job
 from sumgate.schemas.base import Frozen, digest
 
-CheckMode = Literal["block", "warn", "off"]
+# YAML reads a bare `off` as false.
+CheckMode = Annotated[Literal["block", "warn", "off"], BeforeValidator(lambda mode: "off" if mode is False else mode)]
 _REPLY_FIELDS = frozenset({"id", "sentences", "rationale", "final", "reasoning", "thinking", "trace"})
 
 
@@ -94,6 +96,13 @@ class Rubric(_Section):
         if self.max_words is not None and self.min_words > self.max_words:
             raise ValueError("min_words: must not exceed max_words")
         return self
+
+    def __hash__(self) -> int:
+        return hash(self.version)
+
+    def model_copy(self, *, update: Mapping[str, Any] | None = None, deep: bool = False) -> Self:
+        """Built anew, because a plain copy would keep the original's cached versions."""
+        return type(self)(**{name: getattr(self, name) for name in type(self).model_fields} | dict(update or {}))
 
     @cached_property
     def version(self) -> str:

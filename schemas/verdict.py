@@ -104,6 +104,7 @@ class Attempt(Frozen):
     """The rubric's version without the summarizer's prompt. With `model_judge`, the judge version."""
     prompt_version: str
     summary: str
+    language: str | None = None
     sentences: tuple[CitedSentence, ...] = ()
     findings: tuple[Finding, ...] = ()
     scores: dict[str, Score] | None = None

@@ -41,6 +41,8 @@ class Settings(Environment):
     rubric: str = "news"
     feed_rubrics: dict[str, str] = Field(default_factory=dict)
     notes_rubric: str = "notes-v3"
+    notes_batch_size: Annotated[int, Field(ge=1, le=16)] = 4
+    notes_parallel: Annotated[int, Field(ge=1, le=256)] = 2
 
     database_url: SecretStr | None = None
     max_age_hours: Annotated[float, Field(gt=0)] | None = None

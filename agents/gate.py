@@ -1,0 +1,93 @@
+"""The gate: which route a draft takes. Only a complete, valid verdict can publish."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from sumgate.schemas.rubric import Rubric
+from sumgate.schemas.verdict import Finding, Score, Verdict
+
+
+@dataclass(frozen=True, slots=True)
+class Publish:
+    pass
+
+
+@dataclass(frozen=True, slots=True)
+class Revise:
+    reason: str
+    feedback: str
+
+
+@dataclass(frozen=True, slots=True)
+class Hold:
+    reason: str
+    feedback: str
+
+
+Route = Publish | Revise | Hold
+
+FAILED_CHECKS = "failed_checks"
+FAILED_JUDGE = "failed_judge"
+NO_VERDICT = "no_verdict"
+
+
+def route(verdict: Verdict | None, findings: Sequence[Finding], sentences: int, rubric: Rubric) -> Route:
+    """The route of a draft of so many sentences, as if retries were no object; see `within_retries`."""
+    if verdict is not None and defect(verdict, sentences, rubric):
+        verdict = None
+    faults = [_located(found.sentence, found.message) for found in findings if found.severity == "block"]
+    objections = _objections(verdict, rubric) if verdict else []
+    if faults:
+        return Revise(FAILED_CHECKS, "\n".join(faults + objections))
+    if verdict is None:
+        return Hold(NO_VERDICT, "The judge gave no verdict.")
+    if objections:
+        return Revise(FAILED_JUDGE, "\n".join(objections))
+    return Publish()
+
+
+def within_retries(wanted: Route, attempt: int, retries: int) -> Route:
+    """A draft that cannot go back again waits for a person."""
+    if isinstance(wanted, Revise) and attempt > retries:
+        return Hold(wanted.reason, wanted.feedback)
+    return wanted
+
+
+def composite(scores: Mapping[str, Score], rubric: Rubric) -> float:
+    # Rounded, so that a score exactly on the pass mark is not lost to binary fractions.
+    return round(sum(dimension.weight * scores[name] for name, dimension in rubric.dimensions.items()), 6)
+
+
+def defect(verdict: Verdict, sentences: int, rubric: Rubric) -> str:
+    """Why this is no verdict; empty if it is complete and valid."""
+    indexes = sorted(sentence.index for sentence in verdict.sentences)
+    if not indexes or indexes != list(range(1, sentences + 1)):
+        return f"it has verdicts for sentences {indexes[:20]}, and the summary has {sentences}"
+    low, high = rubric.scale.min, rubric.scale.max
+    for name in rubric.dimensions:
+        score = verdict.scores.get(name)
+        if score is None:
+            return f"it has no score for {name}"
+        if not low <= score <= high or score != int(score):
+            return f"its score for {name} is not a whole number from {low} to {high}"
+    return ""
+
+
+def _objections(verdict: Verdict, rubric: Rubric) -> list[str]:
+    objections = [
+        _located(sentence.index, f"{sentence.verdict}. {sentence.problem}".strip())
+        for sentence in verdict.sentences
+        if sentence.verdict != "supported"
+    ]
+    objections += [
+        f"{name} is {verdict.scores[name]:g} and must be at least {dimension.floor:g}."
+        for name, dimension in rubric.dimensions.items()
+        if dimension.floor is not None and verdict.scores[name] < dimension.floor
+    ]
+    if (overall := composite(verdict.scores, rubric)) < rubric.pass_mark:
+        objections.append(f"The composite is {overall:g} and must be at least {rubric.pass_mark:g}.")
+    return [verdict.rationale, *objections] if objections else []
+
+
+def _located(sentence: int | None, message: str) -> str:
+    return message if sentence is None else f"Sentence {sentence}: {message}"

@@ -1,0 +1,212 @@
+"""The two stages that call models: from an assignment to a draft, and from a draft to a decision."""
+
+import asyncio
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Any
+
+from sumgate.agents import gate
+from sumgate.agents.arrivals import stale_detail
+from sumgate.agents.breaker import Breaker
+from sumgate.agents.errors import SkipArticle
+from sumgate.agents.examiner import Examination, Examiner, cite
+from sumgate.agents.protocols import Brief, Judge, Writer
+from sumgate.agents.rubric_book import RubricBook
+from sumgate.agents.source import draft_from_text, source_of
+from sumgate.schemas.base import digest, utcnow
+from sumgate.schemas.journal import RubricRecord
+from sumgate.schemas.messages import Assignment, Decision, Drafted
+from sumgate.schemas.outlook import Outlook, judge_version
+from sumgate.schemas.rubric import Rubric
+from sumgate.schemas.source import Draft, Source
+from sumgate.schemas.verdict import Attempt, Estimate
+
+EXTERNAL = "external"
+"""Stands for the model or prompt of a draft that came with its article and named none."""
+NO_DRAFT = "no_draft"
+_VERDICT_FIELDS = ("sentences", "findings", "scores", "composite", "rationale", "passed")
+
+
+@dataclass
+class Pipeline:
+    """`draft`, `decide` and `work` raise `StopWork` or nothing: an article's own trouble becomes a decision."""
+
+    rubrics: RubricBook
+    writer: Writer | None
+    examiner: Examiner
+    same_model: Callable[[str, str], bool] = str.__eq__
+    sample_rate: float = 1
+    daily_cap: float | None = None
+    deprecated_models: tuple[str, ...] = ()
+    outlook: Outlook = field(default_factory=Outlook)
+    clock: Callable[[], datetime] = utcnow
+    _writing: Breaker = field(default_factory=lambda: Breaker("summarizer"))
+    _judging: Breaker = field(default_factory=lambda: Breaker("judge"))
+
+    @property
+    def judge(self) -> Judge:
+        return self.examiner.judge
+
+    @property
+    def paused(self) -> bool:
+        """Whether today's spending has reached the cap."""
+        outlook = self.outlook
+        return self.daily_cap is not None and outlook.spent >= self.daily_cap and outlook.day == self.clock().date()
+
+    def rubric_records(self) -> list[RubricRecord]:
+        return [RubricRecord(id=rubric.version, content=rubric.model_dump(mode="json")) for rubric in self.rubrics.all]
+
+    async def work(self, assignment: Assignment) -> Decision:
+        source = source_of(assignment.article)
+        drafted = await self.draft(assignment, source)
+        return drafted if isinstance(drafted, Decision) else await self.decide(drafted, source)
+
+    async def draft(self, assignment: Assignment, source: Source | None = None) -> Drafted | Decision:
+        article = assignment.article
+        rubric = self.rubrics.for_article(article)
+        source = source or source_of(article)
+        if article.draft is not None and (self.writer is None or not (assignment.earlier or assignment.note)):
+            draft = draft_from_text(article.draft, source) if isinstance(article.draft, str) else article.draft
+            return _drafted(assignment, draft, article.draft_model or EXTERNAL, article.draft_prompt or EXTERNAL)
+        empty = _drafted(
+            assignment, Draft(sentences=()), self.writer.id if self.writer else "none", rubric.prompt_version
+        )
+        if self.writer is None:
+            feedback = "The article has no draft, and there is no summarizer to write one."
+            return self._decision(empty, decision="hold", reason=NO_DRAFT, feedback=feedback)
+        try:
+            await self._await_turn(assignment)
+            written = await self.writer.write(Brief(source, rubric, assignment.earlier, assignment.note))
+        except SkipArticle as skip:
+            return self._set_aside(empty, skip, self._writing)
+        drafted = empty.model_copy(update={"draft": written.draft or empty.draft, "usage": written.usage})
+        if written.draft is not None:
+            self._writing.succeeded()
+            return drafted
+        if written.unreadable:
+            self._writing.failed("unreadable", written.problem)
+        return self._decision(drafted, decision="hold", reason=NO_DRAFT, feedback=written.problem)
+
+    async def decide(self, drafted: Drafted, source: Source | None = None) -> Decision:
+        assignment = drafted.assignment
+        article = assignment.article
+        rubric = self.rubrics.for_article(article)
+        source = source or source_of(article)
+        if self.same_model(drafted.model_sum, self.judge.id):
+            feedback = f"The draft was written by {drafted.model_sum}, which is also the judge."
+            sentences = cite(source, drafted.draft)
+            return self._decision(drafted, decision="hold", reason="same_model", feedback=feedback, sentences=sentences)
+        if twin := _judged_before(drafted):
+            kept = {name: getattr(twin, name) for name in _VERDICT_FIELDS}
+            kept |= self._routed(gate.Revise(twin.reason, twin.feedback), assignment, rubric)
+            return self._decision(drafted, repeated=True, language=twin.language, **kept)
+        in_sample = int(digest("sample", assignment.ticket)[:8], 16) < self.sample_rate * 16**8
+        estimate = None if in_sample else self._trusted_estimate(assignment, rubric)
+        try:
+            await self._await_turn(assignment)
+            examination = await self.examiner.examine(
+                source,
+                drafted.draft,
+                rubric,
+                # A lecture's report has scores for every segment, and they share a call anyway.
+                always_judge=rubric.job == "notes",
+                spare_judge=estimate is not None,
+            )
+        except SkipArticle as skip:
+            return self._set_aside(drafted, skip, self._judging)
+        if examination.verdict is not None:
+            self._judging.succeeded()
+        elif examination.unreadable:
+            self._judging.failed("unreadable", examination.problem)
+        return self._decision(
+            drafted,
+            **_examined(examination),
+            **self._routed(examination.route, assignment, rubric) | {"feedback": examination.feedback},
+            language=rubric.language or source.language,
+            in_sample=in_sample,
+            estimate=estimate if examination.passed and examination.verdict is None else None,
+        )
+
+    async def _await_turn(self, assignment: Assignment) -> None:
+        while self.paused:
+            await asyncio.sleep(1)
+        if assignment.stale_at is not None and self.clock() > assignment.stale_at:
+            raise SkipArticle("stale", stale_detail(assignment.stale_at))
+
+    def _trusted_estimate(self, assignment: Assignment, rubric: Rubric) -> Estimate | None:
+        """The feed's estimate, if the feed is steady enough for a first draft to pass on the checks alone."""
+        if assignment.earlier or assignment.round > 1 or rubric.job != "news":
+            return None
+        feeds = self.outlook.feeds.get(judge_version(self.judge.id, rubric.judging_version), {})
+        feed = feeds.get(assignment.article.feed)
+        return None if feed is None or feed.drifting or feed.warming_up else feed.estimate
+
+    def _routed(self, wanted: gate.Route, assignment: Assignment, rubric: Rubric) -> dict[str, Any]:
+        route = gate.within_retries(wanted, assignment.attempt, rubric.max_retries if self.writer else 0)
+        if isinstance(route, gate.Publish):
+            return {"decision": "publish"}
+        decision = "revise" if isinstance(route, gate.Revise) else "hold"
+        return {"decision": decision, "reason": route.reason, "feedback": route.feedback}
+
+    def _set_aside(self, drafted: Drafted, skip: SkipArticle, breaker: Breaker) -> Decision:
+        breaker.failed(skip.reason, str(skip))
+        return self._decision(drafted, decision="reject", reason=skip.reason, feedback=str(skip))
+
+    def _decision(self, drafted: Drafted, *, passed: bool | None = None, **outcome: Any) -> Decision:
+        assignment = drafted.assignment
+        article = assignment.article
+        rubric = self.rubrics.for_article(article)
+        attempt = Attempt(
+            id=assignment.ticket,
+            article_id=assignment.article_id,
+            feed=article.feed,
+            job=rubric.job,
+            revision=assignment.revision,
+            round=assignment.round,
+            attempt=assignment.attempt,
+            model_sum=drafted.model_sum,
+            model_judge=self.judge.id,
+            rubric_version=rubric.version,
+            judging_version=rubric.judging_version,
+            prompt_version=drafted.prompt_version,
+            summary=drafted.draft.text,
+            passed=passed,
+            usage_sum=drafted.usage,
+            created_at=self.clock(),
+            **outcome,
+        )
+        return Decision(article_id=assignment.article_id, assignment=assignment, attempt=attempt)
+
+
+def _drafted(assignment: Assignment, draft: Draft, model: str, prompt: str) -> Drafted:
+    return Drafted(
+        article_id=assignment.article_id, assignment=assignment, draft=draft, model_sum=model, prompt_version=prompt
+    )
+
+
+def _judged_before(drafted: Drafted) -> Attempt | None:
+    """A failed attempt with the same words. Mended citations or format do make a new draft, if they were the fault."""
+    words = drafted.draft.text.split()
+    for attempt in reversed(drafted.assignment.earlier):
+        if attempt.passed is False and attempt.summary.split() == words:
+            faults = {finding.check for finding in attempt.findings if finding.severity == "block"}
+            mendable = attempt.job == "notes" or faults & {"evidence", "format"}
+            if not mendable or attempt.draft.sentences == drafted.draft.sentences:
+                return attempt
+    return None
+
+
+def _examined(examination: Examination) -> dict[str, Any]:
+    verdict = examination.verdict
+    return {
+        "sentences": examination.sentences,
+        "findings": examination.findings,
+        "scores": verdict.scores if verdict else None,
+        "composite": examination.composite,
+        "rationale": verdict.rationale if verdict else "",
+        "passed": examination.passed,
+        "unreadable_verdicts": examination.unreadable,
+        "disagreement": examination.disagreement,
+        "usage_judge": examination.usage,
+    }

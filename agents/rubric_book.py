@@ -1,0 +1,100 @@
+"""Rubrics from YAML, and which one an article gets."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import yaml
+from pydantic import ValidationError
+
+from sumgate.agents.errors import BadSettings
+from sumgate.schemas.article import Article
+from sumgate.schemas.rubric import Rubric
+
+_RUBRICS = Path(__file__).parent / "rubrics"
+_PROMPTS = Path(__file__).parent / "instructions"
+_DEFAULT_PROMPTS = {"summarizer_prompt": "news-writer-v1", "judge_prompt": "general-judge-v1"}
+MAX_BYTES = 256 * 1024
+MAX_EXTENDS = 8
+
+
+@dataclass(frozen=True)
+class RubricBook:
+    default: Rubric
+    by_feed: Mapping[str, Rubric] = field(default_factory=dict)
+    notes: Rubric | None = None
+
+    def for_article(self, article: Article) -> Rubric:
+        for rubric in (self.by_feed.get(article.feed), self.default, self.notes):
+            if rubric is not None and rubric.job == article.job:
+                return rubric
+        return self.by_feed.get(article.feed, self.default)
+
+    @property
+    def all(self) -> tuple[Rubric, ...]:
+        rubrics = (self.default, *self.by_feed.values(), self.notes)
+        return tuple({rubric.version: rubric for rubric in rubrics if rubric}.values())
+
+
+def load_rubric(name_or_path: str) -> Rubric:
+    """A built-in rubric by name, or a YAML file. A bad one raises `BadSettings` that names the field."""
+    fields = _resolve(_find(name_or_path, _RUBRICS, Path(), "rubric"), MAX_EXTENDS)
+    for role, name in _DEFAULT_PROMPTS.items():
+        if role not in fields:
+            fields[role] = _read(_PROMPTS / f"{name}.yaml")
+    try:
+        return Rubric.model_validate(fields)
+    except ValidationError as error:
+        problems = (
+            ": ".join(filter(None, (".".join(map(str, problem["loc"])), problem["msg"].removeprefix("Value error, "))))
+            for problem in error.errors()
+        )
+        raise BadSettings(f"rubric {name_or_path}: {'; '.join(problems)}") from None
+
+
+def _find(name: str, built_in: Path, base: Path, what: str) -> Path:
+    known = {path.stem: path for path in built_in.glob("*.yaml")}
+    if name in known:
+        return known[name]
+    if (base / name).is_file():
+        return base / name
+    raise BadSettings(f"{what} {name!r} is neither a file nor built in ({', '.join(sorted(known))})")
+
+
+def _resolve(path: Path, depth: int) -> dict[str, Any]:
+    fields = {"name": path.stem.replace(" ", "-")} | _read(path)
+    for role in _DEFAULT_PROMPTS:
+        if isinstance(name := fields.get(role), str):
+            fields[role] = _read(_find(name, _PROMPTS, path.parent, f"rubric {path}: {role}"))
+    parent = fields.pop("extends", None)
+    if parent is None:
+        return fields
+    if depth == 0:
+        raise BadSettings(f"rubric {path}: extends: the chain loops or is longer than {MAX_EXTENDS}")
+    return _merge(_resolve(_find(str(parent), _RUBRICS, path.parent, f"rubric {path}: extends"), depth - 1), fields)
+
+
+def _read(path: Path) -> dict[str, Any]:
+    try:
+        if path.stat().st_size > MAX_BYTES:
+            raise BadSettings(f"{path} is over the limit of {MAX_BYTES} bytes")
+        fields = yaml.load(path.read_bytes(), Loader=yaml.CSafeLoader)
+    except (OSError, yaml.YAMLError) as error:
+        raise BadSettings(f"{path} cannot be read as YAML: {error}") from None
+    if not isinstance(fields, dict):
+        raise BadSettings(f"{path} must hold a mapping of fields")
+    return fields
+
+
+def _merge(base: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
+    """Mappings merge, anything else replaces, and null removes what was inherited."""
+    merged = dict(base)
+    for key, value in changes.items():
+        if value is None and key in merged:
+            del merged[key]
+        elif isinstance(value, dict) and isinstance(merged.get(key), dict):
+            merged[key] = _merge(merged[key], value)
+        else:
+            merged[key] = value
+    return merged

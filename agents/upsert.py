@@ -1,0 +1,46 @@
+"""The event that puts a summary on show."""
+
+from typing import Literal
+
+from sumgate.agents.sitting import Sitting
+from sumgate.schemas.article import Article
+from sumgate.schemas.events import Published
+from sumgate.schemas.verdict import Attempt, CitedSentence
+
+
+def upsert(
+    sitting: Sitting,
+    article: Article,
+    attempt: Attempt | None,
+    approved_by: Literal["judge", "reviewer", "checks"],
+    edit: tuple[CitedSentence, ...] | None = None,
+) -> Published:
+    """Its id and sequence are stamped on when it is sent, which an embargo may delay."""
+    # The scores were given to the draft, so an edit does not inherit them.
+    judged = attempt if edit is None else None
+    sentences = judged.sentences if judged else edit or ()
+    return Published(
+        event_id="",
+        sequence=0,
+        action="upsert",
+        article_id=article.id,
+        revision=sitting.revision,
+        feed=article.feed,
+        title=article.title,
+        url=article.url,
+        language=(attempt.language if attempt else None) or article.language,
+        summary=" ".join(sentence.text for sentence in sentences),
+        sentences=sentences,
+        scores=judged.scores if judged else None,
+        composite=judged.composite if judged else None,
+        estimate=judged.estimate if judged else None,
+        attempts=attempt.attempt if attempt else 0,
+        approved_by=approved_by,
+        model_sum=attempt.model_sum if attempt else None,
+        model_judge=attempt.model_judge if attempt else None,
+        rubric_version=attempt.rubric_version if attempt else None,
+        source_hash=article.source_hash,
+        body=article.body if article.converted else None,
+        metadata=article.metadata,
+        created_at=sitting.now,
+    )
