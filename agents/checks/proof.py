@@ -1,12 +1,20 @@
 """A draft beside its source, with what several checks need worked out once."""
 
+from bisect import bisect_right
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import accumulate
+from typing import Any, TypeVar, cast
 
 from sumgate.agents.source import citable
 from sumgate.agents.text import normalize_language
+from sumgate.agents.text.quotations import find_quotations
+from sumgate.agents.text.words import fold
 from sumgate.schemas.rubric import Rubric
 from sumgate.schemas.source import Draft, Sentence, Source
+
+_Result = TypeVar("_Result")
 
 
 @dataclass(frozen=True, slots=True)
@@ -19,18 +27,47 @@ class Fault:
 
 
 class Proof:
-    """What a proofreader has on the desk."""
+    """What a proofreader has on the desk. Offsets are into `text`, the whole draft."""
 
     def __init__(self, source: Source, draft: Draft, rubric: Rubric) -> None:
         self.source, self.draft, self.rubric = source, draft, rubric
         self.text = draft.text
+        self.folded = fold(self.text)
         self.source_text = f"{source.title}\n\n{source.body}" if source.title else source.body
         self.units = citable(source)
         self.language = normalize_language(rubric.language) or source.language
-        self.translated = self.language != source.language
+        self.translated = source.language is not None and self.language != source.language
         self.sentences = list(enumerate(draft.sentences, 1))
         self.claims = [(number, sentence) for number, sentence in self.sentences if not self.exempt(sentence)]
         self.starts = [0, *accumulate(len(sentence.text) + 1 for sentence in draft.sentences)]
+        self._worked_out: dict[Callable[[Proof], Any], Any] = {}
+
+    @cached_property
+    def folded_source(self) -> str:
+        return fold(self.source_text)
+
+    @cached_property
+    def quotations(self) -> list[tuple[int, int]]:
+        return find_quotations(self.text)
+
+    def once(self, work: Callable[["Proof"], _Result]) -> _Result:
+        if work not in self._worked_out:
+            self._worked_out[work] = work(self)
+        return cast(_Result, self._worked_out[work])
 
     def exempt(self, sentence: Sentence) -> bool:
         return sentence.background and self.rubric.allow_background
+
+    def cited(self, sentence: Sentence) -> list[str]:
+        return [self.units[name] for name in dict.fromkeys(sentence.evidence) if name in self.units]
+
+    def is_quoted(self, at: int) -> bool:
+        return any(start <= at < end for start, end in self.quotations)
+
+    def number_at(self, at: int) -> int:
+        return bisect_right(self.starts, at)
+
+    def fault(self, message: str, start: int, end: int, *, certain: bool = True) -> Fault:
+        """A fault that marks the span, as far as it lies in the sentence where it starts."""
+        number = self.number_at(start)
+        return Fault(message, number, self.text[start : min(end, self.starts[number] - 1)], certain)

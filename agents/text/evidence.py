@@ -34,7 +34,7 @@ class EvidenceFinder:
             return []
         wanted = [
             (holders, math.log(1 + len(self._ends) / len(holders)))
-            for term in _terms(sentence)
+            for term in terms(sentence)
             if (holders := self._holders_of(term))
         ]
         worthwhile = 0.12 * sum(weight for _, weight in wanted)
@@ -68,7 +68,7 @@ class EvidenceFinder:
         return holders
 
 
-def _terms(sentence: str) -> list[str]:
+def terms(sentence: str) -> list[str]:
     """Word stems, numbers, and pairs of characters where words have no edges or take endings."""
     lowered = sentence.lower()
     words = _PLAIN_TERM.findall(lowered) if lowered.isascii() else [a or b for a, b in _TERM.findall(lowered)]

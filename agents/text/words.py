@@ -25,3 +25,9 @@ def count_words(text: str, language: str | None = None) -> int:
     rate = characters_per_word(language)
     unspaced = sum(len(run) / (5 if _IS_THAI_LIKE.match(run) else rate) for run in UNSPACED.findall(text))
     return len(_WORD.findall(UNSPACED.sub(" ", text))) + math.ceil(unspaced)
+
+
+def fold(text: str) -> str:
+    """Lower case, with every character where it was."""
+    # The dotted capital I is the one letter that lower() makes two of.
+    return text.replace("İ", "i").lower()

@@ -1,0 +1,114 @@
+"""Days that count from the day of writing, and the dates that they stand for."""
+
+import re
+from collections.abc import Iterator
+from datetime import date
+from functools import cache
+
+from sumgate.agents.checks.proof import Fault, Proof
+from sumgate.agents.text.calendar import MONTHS, RELATIVE_DAYS, WEEKDAYS
+from sumgate.agents.text.figures import Figure
+
+_OTHER_SENSE = re.compile(
+    r"(?:la|una|cada|misma|de la|aquella|esa) mañana|(?:am|den|jeden|frühen|nächsten|guten|heute|gestern) morgen"
+    r"|(?:the|his|her|their|its|our|my) last night|hoy (?:en )?día|hoy por hoy|gaur egun|오늘날|今日的|明日香|[说证表声]明天|如今"
+)
+_NOWADAYS = re.compile(
+    r"today['’]s|\b(?:until|even|still|of|than|remains?|is|are)\b[\w ]{0,40} today(?= ?[.,;]| ?$)|^today ?,|(?:of|for) tomorrow['’]s"
+    r"|(?:hasta|de|aún|todavía) hoy|(?:bis|noch|von) heute|heutigen (?![a-z]+tag|mittwoch)|heute noch|jusqu.à aujourd|até hoje"
+    r"|오늘의|今日の|今日では|今日まで"
+)
+_OTHER_YEAR = {
+    -1: ("last ", "a year ago", "a year earlier", "previous year", "pasado", "vergangen", "letzte", "vorjahr", "dernier", "dernière",
+         "passado", "iaz", "지난해", "작년", "전년", "昨年", "去年", "前年"),
+    1: ("next ", "próximo", "que viene", "nächste", "kommende", "prochain", "datorren", "내년", "来年", "明年"),
+}  # fmt: skip
+_MONTH_AFTER = re.compile(r"\.? ?(?:of |de |(?:[-–]|and|to|y|al|bis|und) ?\d\d?\.? (?:de )?)?([^\W\d]+)")
+_MONTH_BEFORE = re.compile(r"([^\W\d]+)\.? (?:the )?$")
+_NUMERIC_DATE = re.compile(r"\d{4}-\d\d-\d\d|\d\d?[./]\d\d?[./]\d{4}")
+_MONTH_NUMBER = re.compile(r"(\d\d?)[월月] ?$")
+
+
+@cache
+def _relative_days(language: str) -> re.Pattern[str]:
+    names = "|".join(sorted(RELATIVE_DAYS[language], key=len, reverse=True))
+    edges = {"ko": r"\b(?:%s)", "ja": "%s", "zh": "%s"}
+    return re.compile(edges.get(language, r"\b(?:%s)\b") % names)
+
+
+def _overlaps(pattern: re.Pattern[str], text: str, start: int, end: int) -> bool:
+    first = max(start - 50, 0)
+    return any(found.start() < end - first and start - first < found.end() for found in pattern.finditer(text[first : end + 20]))
+
+
+def check_relative_dates(proof: Proof) -> Iterator[Fault]:
+    language = proof.language or "en"
+    days, text = RELATIVE_DAYS.get(language, {}), proof.folded
+    if not any(word in text for word in days):
+        return
+    for found in _relative_days(language).finditer(text):
+        start, end = found.span()
+        if proof.is_quoted(start) or _overlaps(_OTHER_SENSE, text, start, end) or _is_a_name(proof, start, end):
+            continue
+        advice = "Name the day if the source gives it, or leave it out."
+        if day := _shifted(proof.source.published, days[found[0]]):
+            advice = f"Name the day instead: {day:%A}, {day.day} {day:%B %Y}."
+        message = f'"{proof.text[start:end]}" will be false when the summary is read. {advice}'
+        yield proof.fault(message, start, end, certain=not _overlaps(_NOWADAYS, text, start, end))
+
+
+def _is_a_name(proof: Proof, start: int, end: int) -> bool:
+    """USA Today, the Today programme, Tomorrow Never Dies."""
+    text = proof.text
+    if not text[start].isupper():
+        return False
+    before = text[max(proof.starts[proof.number_at(start) - 1], start - 8) : start].rstrip(" *")
+    opens_a_title = text[end + 1 : end + 2].isupper() and f" {text[start : end + 4]}" in proof.source_text
+    return before[-1:].isalnum() or opens_a_title
+
+
+def _shifted(day: date | None, days: int) -> date | None:
+    if day is None or not 1 <= day.toordinal() + days <= date.max.toordinal():
+        return None
+    return date.fromordinal(day.toordinal() + days)
+
+
+def days_meant(proof: Proof) -> set[date]:
+    """The day of publication, and each day that the source names by counting from it."""
+    published, source = proof.source.published, proof.folded_source
+    if published is None:
+        return set()
+    shifts = {0, *(shift for word, shift in RELATIVE_DAYS.get(proof.source.language or "en", {}).items() if word in source)}
+    for name, weekday in WEEKDAYS.items():
+        if name in source:
+            ahead = (weekday - published.weekday()) % 7
+            shifts |= {ahead, ahead - 7} if ahead else {-7, 7}
+    return {day for shift in shifts if (day := _shifted(published, shift))}
+
+
+def follows_from_date(proof: Proof, figure: Figure, text: str) -> bool:
+    """Whether a figure in the lower-case sentence is a year, month or day worked out from `published`."""
+    if figure.unit or figure.kind not in ("number", "ordinal"):
+        return False
+    days, value, source = proof.once(days_meant), figure.value, proof.folded_source
+    if figure.is_year:
+        published = proof.source.published
+        cues = _OTHER_YEAR.get(int(value) - published.year, ()) if published else ()
+        return any(day.year == value for day in days) or any(cue in source for cue in cues)
+    if text.startswith(("월", "月"), figure.end):
+        if any(month == value and len(name) > 3 and name in source for name, month in MONTHS.items()):
+            return True
+        # "Last month" and "next month".
+        shifts = {0, *(shift for cue, shift in {"지난달": -1, "先月": -1, "다음 달": 1, "来月": 1}.items() if cue in source)}
+        return any((day.month + shift - 1) % 12 + 1 == value for day in days for shift in shifts)
+    near = max(figure.start - 16, 0)
+    for numeric in _NUMERIC_DATE.finditer(text, near, figure.end + 10):
+        if numeric.start() <= figure.start < numeric.end():
+            parts = sorted(map(int, re.findall(r"\d+", numeric[0])))
+            return any(parts == sorted((day.day, day.month, day.year)) for day in days)
+    if text.startswith(("일", "日"), figure.end):
+        month = _MONTH_NUMBER.search(text, near, figure.start)
+        return any(day.day == value and (not month or day.month == int(month[1])) for day in days)
+    beside = _MONTH_AFTER.match(text, figure.end), _MONTH_BEFORE.search(text, near, figure.start)
+    months = {MONTHS.get(word[1]) for word in beside if word}
+    return any(day.day == value and day.month in months for day in days)

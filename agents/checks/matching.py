@@ -1,0 +1,227 @@
+"""Whether a figure is among a text's figures: exactly, by honest rounding, or only perhaps."""
+
+import re
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Iterator
+from enum import IntEnum
+from functools import cached_property
+
+from sumgate.agents.text.figure_words import PERCENT, POINTS, SHARES, SPANS, same_unit
+from sumgate.agents.text.figures import Figure, find_figures
+from sumgate.agents.text.words import fold
+
+_NEXT_WORD = re.compile(r"[ -]{0,3}([가-힣一-鿿]|[^\W\d_]+)")
+_WORD = re.compile(r"[^\W\d_]+")
+_OUT_OF = re.compile(r" (?:in|out of|of|de cada|von|sur) (?:every )?|/|분의 ?|分の")
+_CENTURY = re.compile(r"[ -]?(?:century|\. jahrhundert|세기|世紀|世纪)")
+_DECADE_AFTER = re.compile(r"[대代]")
+_DECADE_BEFORE = re.compile(r"(?:años|década de(?: los)?|années|anos) $")
+_UNIT_REACH = 120
+"""How far, in characters, a unit carries over to a bare number: "34% for Labour, 33 for the Tories"."""
+_MOST_NEIGHBOURS = 200
+
+
+class Match(IntEnum):
+    NONE = 0
+    PERHAPS = 1
+    ROUNDED = 2
+    EXACT = 3
+
+
+class Passage:
+    """A text and its figures."""
+
+    def __init__(self, text: str, language: str | None) -> None:
+        self.text = fold(text)
+        self.figures = find_figures(text, language)
+
+    @cached_property
+    def by_value(self) -> dict[float, list[Figure]]:
+        index: dict[float, list[Figure]] = defaultdict(list)
+        for figure in self.figures:
+            for value in figure.values if figure.remote is None else (*figure.values, figure.remote):
+                index[value].append(figure)
+        return index
+
+    @cached_property
+    def pairs(self) -> set[frozenset[float]]:
+        return {frozenset((figure.partner, figure.value)) for figure in self.figures if figure.partner is not None}
+
+    @cached_property
+    def derived(self) -> set[tuple[str, int]]:
+        """What the text says in another measure: "a third" as a percentage, "two decades" in years."""
+        counts = {figure.end: figure for figure in self.figures}
+        found: set[tuple[str, int]] = set()
+        for word in _WORD.finditer(self.text):
+            if word[0] in SHARES or word[0] in SPANS:
+                count = counts[word.start() - 1].value if word.start() - 1 in counts else 1
+                if word[0] in SHARES:
+                    found.add((PERCENT, round(100 * count / SHARES[word[0]])))
+                else:
+                    found.add(("time", round(count * SPANS[word[0]])))
+        for figure in self.figures:
+            if (link := _OUT_OF.match(self.text, figure.end)) and (other := self._starting.get(link.end())):
+                part, whole = sorted((figure.value, other.value))
+                found.add((PERCENT, round(100 * part / (whole or 1))))
+        return found
+
+    @cached_property
+    def _starting(self) -> dict[int, Figure]:
+        return {figure.start: figure for figure in self.figures}
+
+    @cached_property
+    def _values(self) -> list[float]:
+        return sorted(self.by_value)
+
+    def between(self, low: float, high: float) -> Iterator[Figure]:
+        first = bisect_left(self._values, low)
+        for value in self._values[first : first + _MOST_NEIGHBOURS]:
+            if value >= high:
+                return
+            yield from self.by_value[value][:_MOST_NEIGHBOURS]
+
+    def noun(self, figure: Figure) -> str:
+        """The stem of the word after a figure, which is usually what it counts."""
+        word = _NEXT_WORD.match(self.text, figure.end)
+        return word[1].removesuffix("s")[:6] if word else ""
+
+    def has_unit_near(self, figure: Figure, unit: str) -> bool:
+        first = bisect_left(self.figures, figure.start - _UNIT_REACH, key=lambda other: other.start)
+        return any(
+            other.start < figure.end + _UNIT_REACH and same_unit(other.unit, unit)
+            for other in self.figures[first : first + 40]
+        )
+
+
+def exact(claim: Figure, passage: Passage) -> list[Figure]:
+    return [
+        figure
+        for value in claim.values
+        for figure in passage.by_value.get(value, ())[:_MOST_NEIGHBOURS]
+        if value in figure.values and _agrees(claim, figure) and _same_size(claim, figure, value)
+    ]
+
+
+def _same_size(claim: Figure, figure: Figure, value: float) -> bool:
+    """`5m` and `5k` share the reading 5, and are still not the same."""
+    return not (claim.also and figure.also and claim.kind == "number") or claim.value == figure.value or (
+        1 in (claim.scale, figure.scale) and value != 0
+    )
+
+
+def _agrees(claim: Figure, figure: Figure) -> bool:
+    if (claim.kind == "time") != (figure.kind == "time"):
+        return False
+    claimed, given = ("" if one.kind == "label" else one.unit for one in (claim, figure))
+    # An amount may drop its currency, but a count is no percentage.
+    return same_unit(claimed, given) if claimed else given not in (PERCENT, POINTS)
+
+
+def match(claim: Figure, sentence: Passage, passage: Passage) -> Match:
+    if exact(claim, passage):
+        return Match.EXACT
+    if claim.kind == "time":
+        return _clock(claim, passage)
+    best = max(_rounded(claim, sentence, passage), _period(claim, sentence, passage))
+    return best or (Match.PERHAPS if _perhaps(claim, sentence, passage) else Match.NONE)
+
+
+def _clock(claim: Figure, passage: Passage) -> Match:
+    for minutes in claim.values:
+        hour, minute = divmod(minutes, 60)
+        # 15.30, "las tres y media", or "at three in the afternoon".
+        written = (round(shown + minute / parts, 2) for shown in (hour, hour % 12) for parts in (100, 60))
+        for figure in (one for value in written for one in passage.by_value.get(value, ())):
+            before = passage.text[max(figure.start - 7, 0) : figure.start]
+            if not figure.unit and (minute or figure.step < 1 or before.endswith((" at ", " las ", " um ", " à "))):
+                return Match.PERHAPS
+    return Match.NONE
+
+
+def _period(claim: Figure, sentence: Passage, passage: Passage) -> Match:
+    """A year lies in its decade and century, and an age in "her 30s"."""
+    value, text = claim.value, sentence.text
+    if claim.unit or claim.scale > 1:
+        return Match.NONE
+    spans: list[tuple[float, float]] = []
+    if _CENTURY.match(text, claim.end):
+        spans = [(value * 100 - 100, value * 100)]
+    elif value % 10 == 0 and (
+        claim.kind == "decade"
+        or _DECADE_AFTER.match(text, claim.end)
+        or _DECADE_BEFORE.search(text, max(claim.start - 16, 0), claim.start)
+    ):
+        if value > 100 and any(figure.kind == "decade" or figure.spelled for figure in passage.by_value.get(value % 100, ())):
+            return Match.ROUNDED
+        firsts = (value, 1900 + value, 2000 + value) if value < 100 else (value,)
+        spans = [(first, first + (100 if value % 100 == 0 else 10)) for first in firsts]
+    elif text.endswith(("'", "’"), 0, claim.start):
+        spans = [(century + value, century + value + 1) for century in (1900, 2000)]
+    within = (figure for low, high in spans for figure in passage.between(low, high))
+    return Match.ROUNDED if any(not figure.unit and figure.kind != "time" for figure in within) else Match.NONE
+
+
+def _rounded(claim: Figure, sentence: Passage, passage: Passage) -> Match:
+    value, step = claim.value, claim.step
+    if claim.kind != "number" or value <= 0 or (claim.is_year and (value % 100 or not claim.margin)):
+        return Match.NONE
+    # The zeros of "about 300" are not digits that were measured.
+    coarse = step
+    while coarse < value and abs(value / (coarse * 10) - round(value / (coarse * 10))) < 1e-9:
+        coarse *= 10
+    reach = coarse * 5 if round(value / coarse) % 5 == 0 and value > coarse * 10 else coarse
+    low, high = {
+        "": (max(value - coarse / 2, value * 0.9), min(value + coarse / 2, value * 1.1)),
+        "about": (max(value - reach / 2, value * 0.85), min(value + reach / 2, value * 1.2)),
+        "over": (value, min(value + reach, value * 1.35)),
+        "under": (max(value - reach * 0.999, value * 0.85), value),
+    }[claim.margin]
+    best = Match.NONE
+    for figure in passage.between(low, high * (1 + 1e-9) if claim.margin == "about" else high):
+        if figure.kind != "number" or figure.implied or not _agrees(claim, figure) or not low <= figure.value <= high:
+            continue
+        alike = bool(claim.unit) or value >= 1e4 or sentence.noun(claim) == passage.noun(figure)
+        if not alike and (figure.is_year or figure.unit or value < 10):
+            continue
+        if claim.margin:
+            best = max(best, Match.ROUNDED if alike or coarse > step else Match.NONE)
+        elif alike and abs(figure.value - value) <= step / 2:
+            best = max(best, Match.ROUNDED if claim.scale > 1 and value >= step * 10 else Match.PERHAPS)
+        elif alike and value >= 1000 and abs(figure.value - value) <= value / 100:
+            best = max(best, Match.PERHAPS)
+    return best
+
+
+def _perhaps(claim: Figure, sentence: Passage, passage: Passage) -> bool:
+    for value in claim.values if claim.remote is None else (*claim.values, claim.remote):
+        for figure in passage.by_value.get(value, ())[:_MOST_NEIGHBOURS]:
+            if figure.kind == "time" or figure.implied:
+                continue
+            if _agrees(claim, figure):
+                if value in (claim.remote, figure.remote):
+                    return True
+            elif not figure.unit and passage.has_unit_near(figure, claim.unit):
+                # A number with a noun of its own borrows no unit.
+                if len(passage.noun(figure)) < 4 or passage.noun(figure) in (sentence.noun(claim), "point", "punto"):
+                    return True
+            elif not claim.unit and len(sentence.noun(claim)) < 4 and sentence.has_unit_near(claim, figure.unit):
+                return True
+    if claim.unit == PERCENT:
+        return (PERCENT, claim.value) in passage.derived
+    if claim.unit:
+        return False
+    noun = sentence.noun(claim)
+    if any(noun == span.removesuffix("s")[:6] for span in (*SPANS, "month", "minute", "meses", "minuto", "monate")):
+        size = next((size for span, size in SPANS.items() if span.removesuffix("s")[:6] == noun), 0)
+        longer = any(passage.noun(figure) in _SHORT_SPANS for figure in passage.by_value.get(claim.value * size, ()))
+        return longer or ("time", claim.value) in passage.derived
+    # "At 3" or "15.30" for a time in the source.
+    hour, minute = divmod(round(claim.value * 100), 100)
+    before = sentence.text[max(claim.start - 7, 0) : claim.start]
+    return (claim.step < 1 or before.endswith((" at ", " las ", " um ", " à "))) and any(
+        figure.kind == "time" for late in (0, 720) for figure in passage.by_value.get(hour * 60 + minute + late, ())
+    )
+
+
+_SHORT_SPANS = frozenset({"year", "month", "day", "hour", "minute", "año", "mese", "día", "hora", "jahre", "jahren"})

@@ -1,0 +1,114 @@
+"""Words that have no place in a summary: the rubric's banned ones, and a model's talk to its user."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from functools import cache, lru_cache
+
+from sumgate.agents.checks.proof import Fault, Proof
+from sumgate.agents.checks.quotations import is_in_source
+from sumgate.agents.text.words import HAN, HANGUL, KANA, fold
+
+_TEXT = r"(?:article|text|passage|content|source|document|link|url|story|summary|request)"
+_OPENINGS = {
+    "en": (
+        r"(?:sure|certainly|of course|absolutely|okay|ok)(?: thing)?(?:!|[,.:](?= (?:here|i\b|below|the following)|$))",
+        r"(?:here(?:['’]s| is| are)|below is|the following is|this is)\b[^.!?\n]{0,60}?"
+        r"\b(?:summary|summarization|key points|main points|overview|rundown|recap|tl;dr)\b[^.:\n]{0,80}",
+        r"(?:concise |brief |revised |short |article )?summary(?: of the \w+)?(?: \(?in \d+ words\)?)?\**:",
+        r"as an? (?:ai|artificial intelligence|(?:large )?language model)(?:,| language| model| assistant| i\b)",
+        r"i(?:['’]m| am) (?:sorry|afraid)\b|i apologi[sz]e|sorry, (?:but )?i\b|my apologies",
+        r"(?:unfortunately,? )?i(?: cannot| can['’]?t| can not| won['’]t| could(?: not|n['’]t)| do(?: not|n['’]t)"
+        r"|(?:['’]m| am| was) (?:unable|not able) to) (?:\w+ ){0,2}?"
+        r"(?:access|summari[sz]e|provide|help|assist|open|browse|read|comply|fulfil+|generate|create|see|find|do that)\b",
+        r"(?:please )?let me know (?:if|whether)|i hope (?:this|that) (?:summary )?helps|hope this helps",
+        r"would you like (?:me|a)\b|is there anything else|feel free to (?:ask|let)|i['’]d be (?:happy|glad) to",
+        rf"(?:please|(?:could|can) you(?: please)?) (?:provide|paste|share) (?:me with )?(?:the|a) (?:\w+ )?{_TEXT}",
+        rf"based (?:solely )?on the (?:provided|given) {_TEXT}|based (?:solely )?on the {_TEXT} (?:you )?provided",
+        r"(?:word count: ?\d+|\d+ words\)?\.?$)|`{3}",
+    ),
+    "es": (
+        r"(?:claro|por supuesto|desde luego)(?:!|, aquí)",
+        r"(?:aquí (?:tienes?|está|va|te (?:presento|dejo))|he aquí|a continuación|este es)[^.\n]{0,40}?resumen[^.:\n]{0,60}",
+        r"resumen\**:|lo siento\b|no puedo (?:acceder|resumir|ayudar|proporcionar)|como (?:modelo de lenguaje|ia,)",
+        r"espero que (?:esto|este resumen|te)\b",
+    ),
+    "de": (
+        r"(?:gerne?|natürlich|klar|selbstverständlich)(?:!|, hier)|hier (?:ist|sind|folgt)[^.\n]{0,40}?zusammenfassung",
+        r"zusammenfassung\**:|es tut mir leid|als ki(?:-sprachmodell|-modell|,| kann)",
+        r"(?:leider kann ich|ich kann)[^.\n]{0,60}?nicht[^.\n]{0,40}?(?:zugreifen|zusammenfassen|helfen|öffnen)",
+    ),
+    "fr": (r"bien sûr ?!|voici[^.\n]{0,30}?résumé|résumé ?:|je suis désolée?|je ne peux pas (?:accéder|résumer)",),
+    "pt": (r"claro!|aqui (?:está|vai)[^.\n]{0,30}?resumo|resumo:|desculpe\b|não (?:posso|consigo) (?:acess|aced|resum)\w+",),
+    "eu": (r"(?:hemen (?:duzu|dago|daukazu)|hona hemen)[^.\n]{0,60}?laburpen\w*|laburpena:",),
+    "ko": (
+        r"물론입니다|물론이죠|네, 알겠습니다|죄송(?:합니다|하지만)|요약 ?:|ai 언어 ?모델로서",
+        r"(?:다음은|아래는)[^.\n]{0,40}?요약[^.\n]{0,12}?니다|[^.\n]{0,30}?(?:요약해 ?드리겠습니다|요약(?:하면|은) 다음과 같습니다)",
+        r"[^.\n]{0,20}?(?:기사|링크|내용)[^.\n]{0,12}?(?:접근|요약)할 수 없습니다",
+    ),
+    "ja": (
+        r"もちろんです|承知(?:いた)?しました|かしこまりました|申し訳(?:ありません|ございません)|要約[:：]",
+        r"(?:以下|こちら)[はがに][^。\n]{0,30}?要約[^。\n]{0,8}?す|[^。\n]{0,20}?記事[^。\n]{0,10}?(?:アクセス|要約)できません",
+    ),
+    "zh": (r"当然[！!]|好的[，！]|以下是[^。\n]{0,20}?(?:摘要|总结)|摘要[:：]|很?抱歉，|我无法(?:访问|总结)",),
+}
+_UP_TO_COLON = re.compile(r"[^.:\n]{0,120}:(?!\d)")
+_LINE_START = re.compile(r"(?:\n|: |[.!?] |。)")
+
+
+@cache
+def _chat(language: str | None) -> re.Pattern[str]:
+    # Whatever the summary's language, a model may chat in English.
+    openings = dict.fromkeys((*_OPENINGS["en"], *_OPENINGS.get(language or "", ())))
+    return re.compile(rf"[\s*#(¡\[_]{{0,6}}({'|'.join(openings)})", re.MULTILINE)
+
+
+def chat_spans(proof: Proof) -> list[tuple[int, int]]:
+    """Chat opens a sentence, stands outside quotation marks and is not taken from the source."""
+    text, pattern = proof.folded, _chat(proof.language)
+    places = {*proof.starts[:-1], *(found.end() for found in _LINE_START.finditer(text))}
+    spans: dict[int, int] = {}
+    for at in sorted(places):
+        if not (found := pattern.match(text, at)) or proof.is_quoted(start := found.start(1)):
+            continue
+        if text[start : found.end() + 12].rstrip(" .") not in proof.folded_source:
+            preamble = None if found[1].endswith((":", "!")) else _UP_TO_COLON.match(text, found.end())
+            spans[start] = (preamble or found).end()
+    return list(spans.items())
+
+
+def check_chat(proof: Proof) -> Iterator[Fault]:
+    for start, end in proof.once(chat_spans):
+        message = f'"{proof.text[start:end]}" is chat or a refusal, not part of a summary. Write only the summary.'
+        yield proof.fault(message, start, end)
+
+
+@lru_cache(maxsize=4096)
+def _banned(phrase: str) -> tuple[str, re.Pattern[str]]:
+    """A piece that any match holds, to look for first, and the pattern."""
+    phrase = unicodedata.normalize("NFC", fold(phrase)).strip() or phrase
+    parts = phrase.split() or [phrase]
+    unspaced = f"[{HAN}{KANA}]"
+    # A Korean particle attaches to the end of any word, and Korean spacing is loose.
+    korean = re.search(f"[{HANGUL}]", phrase)
+    letter = rf"[^\W{HAN}{KANA}{HANGUL}]"
+    body = (r"\s*" if korean else r"[\s-]+").join(re.sub("['’]", "['’]", re.escape(part)) for part in parts)
+    if re.match(f"[{HANGUL}]", phrase):
+        body = f"(?<![{HANGUL}]){body}"
+    elif phrase[0].isalnum() and not re.match(unspaced, phrase):
+        body = f"(?<!{letter}){body}"
+    if re.match(letter, phrase[-1]):
+        body += f"(?!{letter})"
+    return re.split("['’]", parts[0])[0], re.compile(body)
+
+
+def check_banned_words(proof: Proof) -> Iterator[Fault]:
+    for phrase in proof.rubric.banned_words:
+        piece, pattern = _banned(phrase)
+        for found in pattern.finditer(proof.folded) if piece in proof.folded else ():
+            start, end = found.span()
+            if proof.rubric.job == "news" and any(
+                first <= start < last and is_in_source(proof, first, last) for first, last in proof.quotations
+            ):
+                continue
+            yield proof.fault(f'"{proof.text[start:end]}" is a banned word. Say it another way.', start, end)

@@ -1,0 +1,276 @@
+"""Figures as values: `$310m`, `310 million dollars` and `3억 1천만 달러` are one figure."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import cache
+from itertools import pairwise
+from typing import Literal
+
+from sumgate.agents.text import figure_words as words
+from sumgate.agents.text.numerals import POINT_LANGUAGES, POWER_SIGNS, read_digits, read_powers, tidy
+from sumgate.agents.text.spelled import find_spelled
+from sumgate.agents.text.words import fold
+
+
+@dataclass(slots=True)
+class Figure:
+    start: int
+    end: int
+    value: float
+    """For a time, minutes since midnight."""
+    step: float = 1
+    """The size of the last digit written."""
+    kind: Literal["number", "ordinal", "decade", "time", "label"] = "number"
+    """A label is part of a name, as in F-16."""
+    unit: str = ""
+    """A currency, `%` or percentage points; for a label, its letters."""
+    margin: str = ""
+    """`about`, `over` or `under`."""
+    also: tuple[float, ...] = ()
+    """Other values that it may mean: `5m` metres or million, `3:00` by day or by night."""
+    remote: float | None = None
+    """A reading that is possible but unusual."""
+    scale: float = 1
+    spelled: bool = False
+    implied: bool = False
+    """It may be no figure at all, so it can support a claim but is not one."""
+    partner: float | None = None
+    """The first half of the score or range that this figure ends."""
+    dashed: bool = False
+
+    @property
+    def values(self) -> tuple[float, ...]:
+        return (self.value, *self.also)
+
+    @property
+    def is_year(self) -> bool:
+        return self.end - self.start == 4 and 1000 <= self.value < 2200 and self.scale == 1 and not self.unit
+
+
+def _any_of(phrases: Iterable[str]) -> str:
+    """A Latin word must end where the phrase does; Korean and Japanese go straight on."""
+    ordered = sorted(phrases, key=len, reverse=True)
+    return "|".join(re.escape(text) + ("(?![a-zà-ÿ])" if "a" <= text[-1] <= "ÿ" and text[-1].isalpha() else "") for text in ordered)
+
+
+def _backwards(phrases: Iterable[str]) -> str:
+    # What stands before a number is matched on reversed text, which anchors the search.
+    return _any_of(text[::-1] for text in phrases)
+
+
+_DIGITS = r"\d{1,40}(?:(?:[.,]\d{1,40}|['’%s]\d{3}(?!\d))){0,12}"
+_POWER_TAIL = re.compile(
+    rf"여? ?(?![천백조][가-힣](?<![만억원명여개대건달톤을이에의은]))[{POWER_SIGNS}]{{1,3}}(?!큼|에 )"
+    rf"(?: ?\d[\d,.]{{0,8}}여?[{POWER_SIGNS}]{{1,3}}){{0,6}}(?:\d,\d{{3}}|\d{{1,4}}| \d,?\d{{2,3}}(?=여? ?[원명개건달]))?"
+)
+_BROKEN = re.compile(r"\d{1,3}(?:(?: ?[,.] | )\d{3}(?!\d)){1,5}|\d{1,4} ?[.,] \d{1,2}(?!\d)")
+_MERIDIEM = r"(?: ?([ap])(?:\. ?m\b\.?|m\b))"
+_CLOCK = re.compile(
+    rf"(\d\d?)(?:(?: ?: ?|h)([0-5]\d)(?!\d)(?::\d\d)?{_MERIDIEM}?|(?:\. ?([0-5]\d))?(?:{_MERIDIEM}| uhr\b| o['’]clock)"
+    r"|[시時](?![간間대代장즌리])(?: ?([0-5]?\d)[분分]| ?([반半]))?)"
+)
+_HALF_OF_DAY = re.compile(r"(오전|새벽|아침|午前|上午)|(오후|저녁|밤|午後|下午)")
+_NOON = re.compile(r"\b(?:(noon|midday|mediodía|mittag)|midnight|medianoche|mitternacht)\b")
+_ENDING = re.compile(r"(['’]?s\b|er(?:n|jahren?)?\b|년대|年代)|(?:st|nd|rd|th|\.?[ºª])(?![a-z])")
+_LABEL = re.compile(r"(?:-?[A-Z]{1,12}|-(?i:divoc)|[A-Za-z]{1,12})(?![A-Za-z])")
+_CODE = re.compile(r"[A-Z]\d[A-Z]")
+_AND_A_HALF = re.compile(r"[ -]and[ -]a[ -]half| y medi[oa]\b| et demie?\b| ?½| 1/2")
+_PART_OF = re.compile(r"[ -](?:(a[ -]flah|oidem|oiem|n?eblah|imed)|a fo retrauq)\b")
+_ARTICLE = re.compile(r"[ -]a\b")
+_DASH = re.compile(r" ?[-–—:~〜] ?")
+_LINK = re.compile(r"[ -]?(?:to|and|or|al?|y|o|bis|und|auf|zu|à|et|e|eta|대|対|比|에서|から|至|到)[ -]?(?:el )?")
+_WIDE = str.maketrans("．，％：＄￥￦￡－～", ".,%:$¥₩£-~")
+_LOOK_BACK = 32
+
+
+class _Grammar:
+    def __init__(self, language: str | None) -> None:
+        spaces = "\u00a0\u202f\u2009" + ("" if language is None or language in POINT_LANGUAGES else " ")
+        self.digits = re.compile(_DIGITS % spaces)
+        self.scales = words.scales(language)
+        self.scale = re.compile(rf"[\s-]{{0,3}}({_any_of(self.scales)})(?:(?<=mio|mrd|tsd)\.)?|( ?[kmbt])(?![\w/²])")
+        self.units_before = words.UNITS_BEFORE | ({"%": words.PERCENT} if language in ("eu", "tr") else {})
+        self.unit_after = re.compile(rf"여?[\s-]{{0,3}}(?:de |d['’]|of )?({_any_of(words.UNITS_AFTER)})(?!그램|젝트|(?<=[$€£]) ?\d)")
+        self.before = re.compile(
+            rf"(?:\s?({_backwards(self.units_before)})(?:(?<=\$)(?:\.s\.u|su))?)?"
+            rf"(?:\s?(?:(?:nu|le|sol|sal) )?({_backwards(words.MARGINS_BEFORE)}))?"
+        )
+        self.margin_after = re.compile(rf"(?:[가-힣一-鿿]{{1,2}}?| ?[가-힣]{{1,2}})?? ?({_any_of(words.MARGINS_AFTER)})")
+
+
+_grammar = cache(_Grammar)
+
+
+def find_figures(text: str, language: str | None) -> list[Figure]:
+    """Every figure, in order. Where the reading is open, implied figures overlap the others."""
+    reader = _Reader(text, language)
+    figures: list[Figure] = []
+    done = 0
+    for figure in sorted([*reader.in_digits(), *reader.in_words()], key=lambda figure: figure.start):
+        if figure.start >= done:
+            figures.append(figure)
+            done = figure.end
+    figures = reader.linked(figures)
+    return sorted([*figures, *reader.guesses], key=lambda figure: figure.start) if reader.guesses else figures
+
+
+class _Reader:
+    def __init__(self, text: str, language: str | None) -> None:
+        self.original, self.language, self.grammar = text, language, _grammar(language)
+        self.text = fold(text) if text.isascii() else fold(text).translate(_WIDE)
+        self.guesses: list[Figure] = []
+
+    def in_digits(self) -> Iterator[Figure]:
+        text, at = self.text, 0
+        while found := self.grammar.digits.search(text, at):
+            start, at = found.span()
+            if (clock := _CLOCK.match(text, start)) and (time := self._time(clock)):
+                at = time.end
+                yield time
+                continue
+            # Tokenized text has `26, 000` and `1. 5`.
+            if (broken := _BROKEN.match(text, start)) and (guess := self._number(start, broken.end())):
+                guess.implied = True
+                self.guesses.append(guess)
+            if text[start - 1 : start] == "." and text[max(start - 2, 0) : start - 1] in " $(" and found[0].isdecimal():
+                start -= 1
+            if figure := self._number(start, at):
+                at = figure.end
+                yield figure
+            else:
+                for part in re.finditer(r"\d+", found[0]):
+                    yield Figure(start + part.start(), start + part.end(), float(part[0]))
+
+    def in_words(self) -> Iterator[Figure]:
+        for start, end, value, implied, ordinal in find_spelled(self.text, self.language or "en"):
+            figure = Figure(start, end, value, kind="ordinal" if ordinal else "number", spelled=True, implied=implied)
+            behind = self._behind(start)
+            if part := _PART_OF.match(behind):
+                figure.value *= 0.5 if part[1] else 0.25
+            lead = part or (_ARTICLE.match(behind) if start == end or value in (12, 100, 1000) else None)
+            figure.start -= lead.end() if lead else 0
+            if not ordinal:
+                self._dress(figure)
+            if (figure.unit or figure.scale > 1000) and (start < end or lead):
+                figure.implied = False
+            if figure.end > figure.start:
+                yield figure
+        for hour in _NOON.finditer(self.text) if "noon" in self.text or "mi" in self.text or "medi" in self.text else ():
+            self.guesses.append(Figure(*hour.span(), 720 if hour[1] else 0, kind="time", spelled=True, implied=True))
+
+    def linked(self, figures: list[Figure]) -> list[Figure]:
+        """Join `2 millones 300 mil`, and let `$10 to 20 million` share its unit and scale."""
+        joined = figures[:1]
+        for first, second in pairwise(figures):
+            if second.start - first.end <= 8:
+                gap = self.text[first.end : second.start]
+                if gap == " " and second.spelled == first.spelled and 1000 <= second.value < first.scale > 1000:
+                    whole = joined[-1]
+                    whole.value, whole.step, whole.end = whole.value + second.value, second.step, second.end
+                    whole.unit = whole.unit or second.unit
+                    continue
+                second.dashed = bool(_DASH.fullmatch(gap))
+                if second.dashed or _LINK.fullmatch(gap):
+                    _share(first, second)
+            joined.append(second)
+        return joined
+
+    def _behind(self, start: int) -> str:
+        return self.text[max(start - _LOOK_BACK, 0) : start][::-1]
+
+    def _time(self, clock: re.Match[str]) -> Figure | None:
+        hour, minute = int(clock[1]), 30 if clock[7] else int(clock[2] or clock[4] or clock[6] or 0)
+        if hour > 24:
+            return None
+        half = clock[3] or clock[5]
+        if named := _HALF_OF_DAY.search(self.text, max(clock.start() - 3, 0), clock.start()):
+            half = "a" if named[1] else "p"
+        if half and hour <= 12:
+            hour = hour % 12 + (12 if half == "p" else 0)
+        minutes = hour % 24 * 60 + minute
+        either = not half and 1 <= hour <= 12
+        return Figure(*clock.span(), minutes, kind="time", also=((minutes + 720) % 1440,) if either else ())
+
+    def _number(self, start: int, end: int) -> Figure | None:
+        text = self.text
+        if not (reading := read_digits(text[start:end], self.language)):
+            return None
+        figure = Figure(start, end, reading[0], reading[1], remote=reading[2])
+        if text[end : end + 2].isascii() or not (tail := _POWER_TAIL.match(text, end)):
+            if ending := _ENDING.match(text, end):
+                if not ending[1] or figure.value % 10 == 0:
+                    figure.kind, figure.end = "decade" if ending[1] else "ordinal", ending.end()
+                return figure
+        else:
+            figure.end, figure.scale = tail.end(), 1e4
+            figure.value, figure.step = read_powers(text[start : tail.end()])
+            figure.margin = "over" if "여" in tail[0] else ""
+        self._dress(figure)
+        bare = (figure.start, figure.unit) == (start, "") and start and not text[start - 1].isspace()
+        if bare and (label := _LABEL.match(self.original[max(start - 13, 0) : start][::-1])):
+            figure.kind, figure.unit = "label", label[0][::-1].rstrip("-").lower()
+            figure.start -= label.end()
+        elif _CODE.match(self.original, end):
+            figure.kind, figure.unit = "label", text[end]
+        return figure
+
+    def _dress(self, figure: Figure) -> None:
+        """Take in the scale, unit and margin on either side."""
+        text, grammar = self.text, self.grammar
+        before = grammar.before.match(self._behind(figure.start))
+        assert before is not None
+        if before[1]:
+            figure.unit = grammar.units_before[before[1][::-1]]
+            figure.start -= before.end(1)
+        self._add_half(figure)
+        letter = None
+        for _ in range(2):
+            if letter or not (scale := grammar.scale.match(text, figure.end)):
+                break
+            size = grammar.scales[scale[1]] if scale[1] else words.SCALE_LETTERS[scale[2][-1]]
+            if size <= figure.scale:
+                break
+            letter = figure.value if scale[2] else None
+            figure.value, figure.step, figure.scale = tidy(figure.value * size), figure.step * size, figure.scale * size
+            figure.remote = figure.remote and tidy(figure.remote * size)
+            figure.end = scale.end()
+            self._add_half(figure)
+        if unit := grammar.unit_after.match(text, figure.end):
+            # `Two won` is a verb.
+            if unit[1] != "won" or figure.value >= 100:
+                figure.unit, figure.end = figure.unit or words.UNITS_AFTER[unit[1]], unit.end()
+        elif text.startswith(("割", "成"), figure.end) and figure.value <= 10:
+            figure.unit, figure.value, figure.step, figure.end = words.PERCENT, figure.value * 10, 10, figure.end + 1
+        if letter is not None and not figure.unit:
+            figure.also = (letter,)
+        if before[2]:
+            figure.margin = words.MARGINS_BEFORE[before[2][::-1]]
+        elif margin := grammar.margin_after.match(text, figure.end):
+            figure.margin = words.MARGINS_AFTER[margin[1]]
+
+    def _add_half(self, figure: Figure) -> None:
+        if half := _AND_A_HALF.match(self.text, figure.end):
+            figure.value, figure.step, figure.end = figure.value + figure.scale / 2, figure.scale / 10, half.end()
+
+
+def _share(first: Figure, second: Figure) -> None:
+    second.partner = first.value
+    if second.kind == "time" and first.kind == "number" and not first.unit and first.value <= 24:
+        minutes = first.value % 12 * 60
+        first.kind, first.value, first.also = "time", minutes, (minutes + 720,)
+    if first.kind != "number" or second.kind != "number":
+        return
+    if first.is_year:
+        if second.dashed and second.end - second.start == 2:
+            second.also += (first.value // 100 * 100 + second.value,)
+        return
+    if first.scale == 1 < second.scale and first.value < 10_000:
+        # `From 900 to 2 million` can mean what it says, so the bare value stays as a reading.
+        scaled = tidy(first.value * second.scale)
+        if scaled <= second.value * 10:
+            first.value, first.also, first.step = scaled, (first.value,), first.step * second.scale
+            second.partner = scaled
+    if not second.is_year and not first.implied and not second.implied:
+        first.unit = first.unit or second.unit
+        second.unit = second.unit or (first.unit if second.dashed or second.scale > 1 else "")
