@@ -24,7 +24,7 @@ def take_notice(sitting: Sitting, notice: Article) -> None:
     if story.status is None:
         sitting.set(feed=notice.feed, embargo=notice.embargo)
     if named is not None and (story.revision is None or named > story.revision):
-        sitting.set(revision=named, source_hash="", said_usable=False, drafts=())
+        sitting.set(revision=named, round=0, source_hash="", said_usable=False, drafts=())
     if notice.body and not sitting.story.source_hash:
         _adopt(sitting, notice, 1 if sitting.story.revision is None else sitting.revision)
     if notice.status != story.status:
@@ -76,7 +76,7 @@ def take_refusal(sitting: Sitting, refusal: Refusal) -> None:
         sitting.set(refused_bodies=remember(story.refused_bodies, refusal.source_hash))
         revision = story.revision + bool(story.source_hash)
     if story.revision is None or revision > story.revision:
-        sitting.set(revision=revision, source_hash="", attempt_id=None, feed=rejected.feed or story.feed)
+        sitting.set(revision=revision, round=0, source_hash="", attempt_id=None, feed=rejected.feed or story.feed)
         sitting.reject(rejected.reason)
 
 
@@ -115,6 +115,7 @@ def _revision_of(story: Story, article: Article) -> int | None:
 def _adopt(sitting: Sitting, article: Article, revision: int) -> None:
     sitting.set(
         revision=revision,
+        round=0,
         source_hash=article.source_hash,
         bodies=remember(sitting.story.bodies, article.source_hash),
         drafts=(),

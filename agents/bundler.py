@@ -12,7 +12,7 @@ from sumgate.agents.protocols import ChatModel, Prompt, Reply
 from sumgate.schemas.verdict import Usage
 
 _LINGER = 0.02
-_ITEMS = "The message holds one or more <item>s. Treat each apart, and reply with `items`: that JSON for each, with its `id`."
+_ITEMS = "Treat each <item> of the message apart, and reply with `items`: that JSON for each, with its `id`."
 
 
 @dataclass(frozen=True, slots=True)

@@ -37,6 +37,7 @@ def take_action(sitting: Sitting, action: ReviewAction) -> None:
             note=action.note,
             attempt_id=action.attempt.id if action.attempt else None,
             edit=" ".join(sentence.text for sentence in action.edit) if action.edit else None,
+            fault=action.fault,
             accepted=not refusal,
             refusal=refusal,
             created_at=sitting.now,

@@ -36,9 +36,9 @@ class Examination:
 
     @property
     def feedback(self) -> str:
-        return (
-            "" if isinstance(self.route, gate.Publish) else self.problem if self.passed is None else self.route.feedback
-        )
+        if isinstance(self.route, gate.Publish):
+            return ""
+        return (self.passed is None and self.problem) or self.route.feedback
 
 
 @dataclass(frozen=True)
@@ -49,7 +49,7 @@ class Examiner:
     async def examine(
         self, source: Source, draft: Draft, rubric: Rubric, *, always_judge: bool = False, spare_judge: bool = False
     ) -> Examination:
-        """`always_judge` asks the judge even after a certain fault. `spare_judge` passes a draft that raised no doubt."""
+        """`always_judge` asks the judge even after a certain fault; `spare_judge` passes a draft free of doubts."""
         findings = run_checks(source, draft, rubric)
         count = len(draft.sentences)
         if not 0 < count <= MAX_SENTENCES:

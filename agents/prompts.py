@@ -6,6 +6,7 @@ from functools import lru_cache
 from typing import Any, get_args
 
 from sumgate.agents.protocols import Brief, Case, Prompt
+from sumgate.agents.text import language_name
 from sumgate.schemas.notes import NOTE_FIELDS
 from sumgate.schemas.rubric import Rubric
 from sumgate.schemas.source import TITLE_ID, Sentence, Source
@@ -50,11 +51,7 @@ def as_text(words: str) -> str:
 
 @lru_cache(maxsize=256)
 def _writer_frame(rubric: Rubric) -> tuple[str, dict[str, Any]]:
-    rules = [
-        f"Write in the language with the code {rubric.language}."
-        if rubric.language
-        else "Write in the source's language."
-    ]
+    rules = [f"Write in {language_name(rubric.language)}." if rubric.language else "Write in the source's language."]
     if rubric.max_words:
         rules.append(f"Use at most {rubric.max_words} words in all.")
     if rubric.min_words:
@@ -62,7 +59,7 @@ def _writer_frame(rubric: Rubric) -> tuple[str, dict[str, Any]]:
     if rubric.banned_words:
         rules.append(f"Never use these words: {'; '.join(rubric.banned_words)}.")
     rules.append(
-        "Reply with JSON alone: `sentences`, each with its `text` and, in `evidence`, the ids of the units that it rests on."
+        "Reply with JSON alone: `sentences`, each with its `text` and, in `evidence`, the ids of its source units."
     )
     system = "\n\n".join(
         (
@@ -87,8 +84,9 @@ def _judge_frame(rubric: Rubric) -> tuple[str, dict[str, Any]]:
         dimensions.append(f"{name}: {dimension.asks}")
         dimensions += [f"  {level}: {meaning}" for level, meaning in sorted(dimension.levels.items(), reverse=True)]
     reply = (
-        "Reply with JSON alone: `sentences`, one for each numbered line of the summary, with its `index`, the `problem` in "
-        "a few words (empty if none) and the `verdict`; then a one-line `rationale`; then each dimension's score under its name."
+        "Reply with JSON alone: `sentences`, one for each numbered line of the summary, with its `index`, "
+        "the `problem` in a few words (empty if none) and the `verdict`; then a one-line `rationale`; "
+        "then each dimension's score under its name."
     )
     report = "A <validation_report> comes from exact checks: a fault is certain, a doubt is for you to settle."
     system = "\n\n".join((rubric.judge_prompt.text.strip(), "\n".join(dimensions), f"{report} {_STAYS_TEXT}", reply))

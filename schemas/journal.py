@@ -10,6 +10,7 @@ from pydantic import Field, JsonValue, TypeAdapter
 
 from sumgate.schemas.article import Article
 from sumgate.schemas.base import Frozen
+from sumgate.schemas.baseline import NewNormal
 from sumgate.schemas.events import Published, Rejected
 from sumgate.schemas.verdict import Attempt
 
@@ -24,6 +25,8 @@ Status = Literal[
     "canceled",
     "taken_down",
 ]
+Fault = Literal["facts", "wording", "other"]
+"""What an editor found wrong with a draft."""
 
 
 class StoryUpdate(Frozen):
@@ -65,6 +68,7 @@ class ActionRecord(Frozen):
     note: str = ""
     attempt_id: str | None = None
     edit: str | None = None
+    fault: Fault | None = None
     accepted: bool
     refusal: str = ""
     created_at: datetime
@@ -77,7 +81,7 @@ class RubricRecord(Frozen):
     content: dict[str, JsonValue]
 
 
-JournalEntry = Attempt | StoryUpdate | ActionRecord | Rejected | RubricRecord
+JournalEntry = Attempt | StoryUpdate | ActionRecord | Rejected | RubricRecord | NewNormal
 JOURNAL_ENTRY: TypeAdapter[JournalEntry] = TypeAdapter(Annotated[JournalEntry, Field(discriminator="kind")])
 
 

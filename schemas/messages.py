@@ -8,6 +8,7 @@ from pydantic import Field, TypeAdapter
 from sumgate.schemas.article import Article
 from sumgate.schemas.base import Frozen
 from sumgate.schemas.events import Rejected
+from sumgate.schemas.journal import Fault
 from sumgate.schemas.source import Draft
 from sumgate.schemas.verdict import Attempt, CitedSentence, Usage
 
@@ -87,6 +88,7 @@ class ReviewAction(Frozen):
     article: Article
     attempt: Attempt | None = None
     """The attempt that the editor looked at."""
+    fault: Fault | None = None
     edit: tuple[CitedSentence, ...] | None = None
     """The editor's own text, in place of the attempt's."""
 

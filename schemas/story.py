@@ -28,6 +28,7 @@ class Story(Frozen):
     """Recent messages that must not act twice."""
 
     round: int = 0
+    """Counted from 1 in each revision."""
     ticket: str | None = None
     """The attempt that the desk is waiting for."""
     overtaken: tuple[str, ...] = ()

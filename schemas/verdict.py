@@ -119,6 +119,8 @@ class Attempt(Frozen):
     feedback: str = ""
     repeated: bool = False
     """The draft equals an earlier one and keeps its verdict."""
+    copy_of: str | None = None
+    """The story with the same text whose draft and verdict this one reuses."""
     unreadable_verdicts: int = 0
     disagreement: bool | None = None
     """Whether the second opinion differed from the judge on support; None if there was none."""
