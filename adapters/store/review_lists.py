@@ -1,0 +1,115 @@
+"""The review page's lists: held stories, published ones and rejected input."""
+
+from collections import Counter
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Annotated, Any
+
+from pydantic import Field
+from sqlalchemy import ColumnElement, Connection, Row, Table, and_, false, func, or_, select, true, tuple_
+
+from sumgate.adapters.store.statements import chunks
+from sumgate.adapters.store.tables import actions, eval_log, rejections, stories
+from sumgate.schemas.base import Frozen
+
+PAGE_SIZE = 50
+
+
+class Filters(Frozen):
+    feed: str = ""
+    reason: str = ""
+    q: Annotated[str, Field(max_length=512)] = ""
+    page: Annotated[int, Field(ge=1, le=10**6)] = 1
+
+
+@dataclass(frozen=True)
+class Listing:
+    rows: Sequence[Row[Any]]
+    total: int
+    page: int
+    pages: int
+    feeds: Counter[str]
+    """How many each feed would list under the other filters; `reasons` likewise."""
+    reasons: Counter[str]
+
+
+@dataclass(frozen=True)
+class Shelf:
+    """Which rows a list holds, in what order, and where its search looks."""
+
+    table: Table
+    holds: ColumnElement[bool]
+    order: tuple[ColumnElement[Any], ...]
+    searched: tuple[ColumnElement[Any], ...]
+
+    def list(self, connection: Connection, filters: Filters) -> Listing:
+        feed, reason = self.table.c.feed, self.table.c.reason
+        feeds, reasons, total = Counter[str](), Counter[str](), 0
+        groups = select(feed, reason, func.count()).where(self.holds, self._found(filters.q)).group_by(feed, reason)
+        for in_feed, for_reason, count in connection.execute(groups):
+            right_feed, right_reason = filters.feed in ("", in_feed), filters.reason in ("", for_reason)
+            if in_feed and right_reason:
+                feeds[in_feed] += count
+            if for_reason and right_feed:
+                reasons[for_reason] += count
+            if right_feed and right_reason:
+                total += count
+        pages = max(-(-total // PAGE_SIZE), 1)
+        page = min(filters.page, pages)
+        wanted = self.table.select().where(self.matching(filters)).order_by(*self.order)
+        rows = connection.execute(wanted.limit(PAGE_SIZE).offset((page - 1) * PAGE_SIZE)).all() if total else []
+        return Listing(rows, total, page, pages, feeds, reasons)
+
+    def count(self, connection: Connection) -> int:
+        return connection.execute(select(func.count()).select_from(self.table).where(self.holds)).scalar_one()
+
+    def matching(self, filters: Filters) -> ColumnElement[bool]:
+        chosen = {"feed": filters.feed, "reason": filters.reason}
+        equal = (self.table.c[name] == value for name, value in chosen.items() if value)
+        return and_(self.holds, *equal, self._found(filters.q))
+
+    def _found(self, search: str) -> ColumnElement[bool]:
+        return and_(true(), *map(self._mentions, dict.fromkeys(search.split())))
+
+    def _mentions(self, word: str) -> ColumnElement[bool]:
+        # SQLite, and PostgreSQL in the C locale, know the case of ASCII letters only.
+        spellings = [word] if word.isascii() else dict.fromkeys((word, word.lower(), word.title(), word.upper()))
+        return or_(*(column.icontains(each, autoescape=True) for column in self.searched for each in spellings))
+
+
+_STORY_TEXT = (stories.c.title, stories.c.summary, stories.c.article_id)
+HELD = Shelf(stories, stories.c.status == "held", (stories.c.updated_at, stories.c.article_id), _STORY_TEXT)
+LIVE = Shelf(stories, stories.c.live == true(), (stories.c.updated_at.desc(), stories.c.article_id.desc()), _STORY_TEXT)
+REJECTED = Shelf(
+    rejections,
+    true(),
+    (rejections.c.created_at.desc(), rejections.c.event_id),
+    (rejections.c.article_id, rejections.c.place, rejections.c.detail),
+)
+
+
+def failed_first_drafts(since: datetime) -> Shelf:
+    """What a drift alarm counts. Retries repair most of these, so few are held."""
+    failed = and_(eval_log.c.created_at >= since, eval_log.c.attempt == 1, eval_log.c.passed == false())
+    order = (eval_log.c.created_at.desc(), eval_log.c.id)
+    return Shelf(eval_log, failed, order, (eval_log.c.article_id, eval_log.c.summary))
+
+
+def answered_among(connection: Connection, action_ids: Collection[str]) -> list[str]:
+    wanted = (select(actions.c.id).where(actions.c.id.in_(ids)) for ids in chunks(action_ids))
+    return [action_id for query in wanted for action_id in connection.scalars(query)]
+
+
+def story_row(connection: Connection, article_id: str) -> Row[Any] | None:
+    return connection.execute(stories.select().where(stories.c.article_id == article_id)).first()
+
+
+def next_held(
+    connection: Connection, filters: Filters, after: tuple[datetime, str], but: Collection[str]
+) -> str | None:
+    """The id of the story behind that place in the queue, or else of the oldest."""
+    waiting = select(stories.c.article_id).where(HELD.matching(filters), stories.c.article_id.not_in(but))
+    oldest = waiting.order_by(*HELD.order).limit(1)
+    found: str | None = connection.scalar(oldest.where(tuple_(*HELD.order) > after)) or connection.scalar(oldest)
+    return found

@@ -1,0 +1,173 @@
+"""The HTML pages."""
+
+import secrets
+from datetime import timedelta
+from typing import Any
+
+from flask import Blueprint, abort, flash, g, redirect, render_template, request, session, url_for
+from flask.typing import ResponseReturnValue
+from pydantic import ValidationError
+
+from sumgate.adapters.store import Store, StoreUnavailable
+from sumgate.adapters.store.review_lists import (
+    HELD,
+    LIVE,
+    REJECTED,
+    Filters,
+    Shelf,
+    failed_first_drafts,
+    next_held,
+    story_row,
+)
+from sumgate.adapters.store.stories import read_story
+from sumgate.review.access import set_editor
+from sumgate.review.decisions import Decisions, Outcome, Ruling
+from sumgate.review.proof import Proof, squeezed
+from sumgate.review.spot_checks import Opinion, SpotChecks
+from sumgate.review.wording import problems
+from sumgate.schemas.base import digest, utcnow
+from sumgate.schemas.events import Rejected
+
+# Their ids travel in the session cookie, which has 4 kB.
+_MAX_WATCHED = 40
+
+
+def _filters() -> Filters:
+    return Filters.model_validate(request.args.to_dict())
+
+
+def _kept_filters() -> dict[str, Any]:
+    return _filters().model_dump(exclude={"page"}, exclude_defaults=True)
+
+
+def _typed(*names: str) -> dict[str, str]:
+    """Those fields of the form, and who sent it."""
+    return {name: request.form[name] for name in names if name in request.form} | {"editor": session.get("editor", "")}
+
+
+def _fingerprint(summary: str) -> str:
+    return digest(squeezed(summary))
+
+
+class Pages:
+    def __init__(self, store: Store, decisions: Decisions, spot_checks: SpotChecks) -> None:
+        self._store, self._decisions, self._spot_checks = store, decisions, spot_checks
+        self.routes = routes = Blueprint("pages", __name__)
+        routes.get("/")(self.queue)
+        routes.get("/published")(self.published)
+        routes.get("/rejected")(self.rejected)
+        routes.get("/failed")(self.failed)
+        routes.get("/story")(self.story)
+        routes.post("/story")(self.decide)
+        routes.get("/spot-checks")(self.spot_check)
+        routes.post("/spot-checks")(self.answer_spot_check)
+        routes.post("/name")(self.rename)
+
+    def queue(self) -> str:
+        return self._list("queue", HELD, pending=self._decisions.undecided())
+
+    def published(self) -> str:
+        return self._list("published", LIVE)
+
+    def rejected(self) -> str:
+        return self._list("rejected", REJECTED, read_event=Rejected.model_validate_json)
+
+    def failed(self) -> str:
+        return self._list("failed", failed_first_drafts(utcnow() - timedelta(days=7)))
+
+    def story(self) -> str:
+        return self._story_page(None)
+
+    def decide(self) -> ResponseReturnValue:
+        article_id, filters = request.args["id"], _filters()
+        fields: dict[str, Any] = _typed("version", "action", "note", "summary", "fault", "request_id")
+        # A confirmation holds only for the text that was warned about.
+        fields["confirm"] = request.form.get("warned") == _fingerprint(fields.get("summary", ""))
+        with self._store.reading() as connection:
+            before = story_row(connection, article_id)
+        try:
+            outcome = self._decisions.decide(Ruling(article_id=article_id, **fields))
+        except ValidationError as error:
+            outcome = Outcome(outcome="invalid", message=problems(error))
+        if outcome.outcome not in ("accepted", "pending"):
+            return self._story_page(outcome), outcome.http_status
+        session["watched"] = list(dict.fromkeys([*session.get("watched", []), outcome.id]))[-_MAX_WATCHED:]
+        following: str | None = article_id
+        try:
+            if before and fields["action"] not in ("correct", "retract"):
+                taken = self._decisions.undecided() | {article_id}
+                with self._store.reading() as connection:
+                    following = next_held(connection, filters, (before.updated_at, article_id), taken)
+        except StoreUnavailable:
+            # The decision is made. An error page in answer to the form would say otherwise.
+            following = None
+        return redirect(url_for(".story" if following else ".queue", id=following, **_kept_filters()), 303)
+
+    def spot_check(self) -> str:
+        event, proof = self._spot_checks.next() or (None, None)
+        checks = self._spot_checks
+        return self._page("spot_check", event=event, proof=proof, escapes=checks.escapes(), checks=checks)
+
+    def answer_spot_check(self) -> ResponseReturnValue:
+        opinion = Opinion.model_validate(_typed("event_id", "good", "note"))
+        outcome = self._spot_checks.record(opinion)
+        if outcome.outcome == "accepted" and not opinion.good:
+            flash(f"{outcome.message} If it is still published, correct or retract it here.", "accepted")
+            return redirect(url_for(".story", id=outcome.article_id), 303)
+        flash(outcome.message, outcome.outcome)
+        return redirect(url_for(".spot_check"), 303)
+
+    def rename(self) -> ResponseReturnValue:
+        set_editor(request.form["editor"])
+        back = request.referrer or ""
+        return redirect(back if back.startswith(request.host_url) else url_for(".queue"), 303)
+
+    def _list(self, name: str, shelf: Shelf, **more: Any) -> str:
+        with self._store.reading() as connection:
+            listing = shelf.list(connection, _filters())
+        return self._page(name, listing=listing, **more)
+
+    def _story_page(self, outcome: Outcome | None) -> str:
+        """With an outcome, the form comes back as it was typed."""
+        article_id = request.args["id"]
+        history = read_story(self._store, article_id)
+        if history is None or (standing := history.standing) is None:
+            abort(404, "No story of that id is recorded. If it was turned away, it is under Rejected input.")
+        held = standing.status == "held"
+        live = Proof.live(history)
+        proof = live if live and not held else Proof.at(history, standing)
+        with self._store.reading() as connection:
+            place = (standing.created_at, article_id)
+            following = next_held(connection, _filters(), place, [article_id]) if held else None
+        # Text typed for an earlier version is shown apart, so that one click cannot publish it on the new one.
+        current = request.form.get("version") == str(standing.version)
+        typed = request.form if current else {}
+        return self._page(
+            "story",
+            history=history,
+            standing=standing,
+            proof=proof,
+            live=live,
+            rubric=proof and proof.rubric(self._store),
+            following=following,
+            outcome=outcome,
+            typed=typed,
+            overtaken=outcome is not None and not current,
+            warned=_fingerprint(typed["summary"]) if outcome and outcome.findings else None,
+            request_id=typed.get("request_id") or secrets.token_hex(8),
+        )
+
+    def _page(self, name: str, **values: Any) -> str:
+        watched = [self._decisions.outcome(decision_id) for decision_id in session.get("watched", [])]
+        # An outcome is told once. One that is pending, or was when the server restarted, stays until the desk answers.
+        if watched:
+            session["watched"] = [outcome.id for outcome in watched if outcome.outcome in ("pending", "unknown")]
+        with self._store.reading() as connection:
+            g.counts = {
+                "queue": HELD.count(connection),
+                "spot_check": self._spot_checks.sample.count_waiting(connection),
+            }
+            notices = [
+                (outcome, story_row(connection, outcome.article_id)) for outcome in watched if outcome.article_id
+            ]
+        return render_template(f"{name}.html", notices=notices, filters=_kept_filters(), **values)

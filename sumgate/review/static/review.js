@@ -1,0 +1,65 @@
+// Every action works without this file. It adds the keys, the evidence light and the wait for the desk.
+"use strict";
+
+const all = (selector) => [...document.querySelectorAll(selector)];
+const sentences = all(".sentence");
+
+function choose(chosen) {
+  const ids = JSON.parse(chosen.dataset.evidence);
+  for (const sentence of sentences) sentence.setAttribute("aria-current", sentence === chosen);
+  for (const unit of all("[data-unit]")) unit.classList.toggle("lit", ids.includes(unit.dataset.unit));
+  const pane = document.querySelector(".source .reading");
+  const first = pane.querySelector(".lit");
+  // Only the pane moves, so the draft stays where the eye is.
+  if (first) pane.scrollTo({ top: first.offsetTop - pane.clientHeight / 3 });
+}
+
+for (const sentence of sentences) sentence.addEventListener("focus", () => choose(sentence));
+if (sentences.length) choose(document.querySelector(".sentence.faulty") ?? sentences[0]);
+
+function step(by) {
+  const stops = sentences.length ? sentences : all(".row-link");
+  const here = stops.findIndex((stop) => stop === document.activeElement || stop.ariaCurrent === "true");
+  stops[Math.min(Math.max(here + by, 0), stops.length - 1)]?.focus();
+}
+
+// A key only moves to a button. Enter presses it, so a stray letter publishes nothing.
+function reach(key) {
+  const target = all("[data-key]").find((element) => element.dataset.key === key);
+  if (!target) return false;
+  target.closest("details")?.setAttribute("open", "");
+  if (target.matches("a")) target.click();
+  else target.focus();
+  return true;
+}
+
+document.addEventListener("keydown", (event) => {
+  const field = event.target.closest("textarea, select, input:not([type=radio])");
+  if (field && event.key === "Escape") return field.blur();
+  if (field?.dataset.submits && event.key === "Enter" && (event.ctrlKey || event.metaKey)) {
+    return document.getElementById(field.dataset.submits)?.click();
+  }
+  if (field || event.ctrlKey || event.metaKey || event.altKey) return;
+  if (event.key === "j") step(1);
+  else if (event.key === "k") step(-1);
+  else if (reach(event.key)) event.preventDefault();
+});
+
+const edit = document.getElementById("summary");
+const label = document.querySelector("[data-edited]");
+if (edit && label) {
+  const squeeze = (text) => text.trim().split(/\s+/).join(" ");
+  const relabel = () => {
+    const edited = squeeze(edit.value) !== squeeze(edit.dataset.draft);
+    label.textContent = edited ? label.dataset.edited : label.dataset.plain;
+  };
+  edit.addEventListener("input", relabel);
+}
+
+async function follow(notice) {
+  const answer = await fetch(notice.dataset.pending).then((reply) => reply.json()).catch(() => ({}));
+  if (answer.outcome !== "accepted" && answer.outcome !== "refused") return setTimeout(follow, 1500, notice);
+  notice.className = `notice ${answer.outcome}`;
+  notice.querySelector(".message").textContent = answer.message;
+}
+for (const notice of all("[data-pending]")) setTimeout(follow, 1000, notice);
