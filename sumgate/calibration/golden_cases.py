@@ -1,0 +1,144 @@
+"""Golden cases: summaries whose right treatment is known."""
+
+from collections import Counter
+from collections.abc import Iterator
+from datetime import date, datetime
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self
+
+import yaml
+from pydantic import AliasChoices, ConfigDict, Field, ValidationError, field_validator, model_validator
+
+from sumgate.adapters.readers import BadRow, read_rows
+from sumgate.agents.errors import BadSettings
+from sumgate.schemas.base import Frozen
+from sumgate.schemas.rubric import Checks
+
+SHIPPED = Path(__file__).parent / "golden_cases.yaml"
+COMPOSITE = "composite"
+MAX_YAML_BYTES = 10 * 1024 * 1024
+MAX_YAML_DEPTH = 20
+_DECISIONS = {
+    **dict.fromkeys(("publish", "published", "pass", "passed", "accept", "true"), "publish"),
+    **dict.fromkeys(
+        ("revise", "retry", "hold", "held", "review", "fail", "failed", "reject", "block", "false"), "revise"
+    ),
+}
+_DECISION_FIELDS = ("expected", "expected_decision", "decision", "expected_pass", "expected_passed")
+
+
+class GoldenCase(Frozen):
+    model_config = ConfigDict(coerce_numbers_to_str=True, allow_inf_nan=False)
+
+    id: str
+    source: Annotated[str, Field(min_length=1, validation_alias=AliasChoices("source", "article", "body"))]
+    summary: str
+    title: str | None = None
+    published_at: date | datetime | None = None
+    language: str | None = None
+    kind: str = ""
+    """The sort of error, to group the report by."""
+    settled_by: Literal["checks", "local", "model"] = "model"
+    """The cheapest part that is meant to get the case right."""
+    expected: Annotated[
+        Literal["publish", "revise"] | None, Field(validation_alias=AliasChoices(*_DECISION_FIELDS))
+    ] = None
+    expected_min: dict[str, float] = Field(default_factory=dict)
+    expected_max: dict[str, float] = Field(default_factory=dict)
+    expected_check: str | None = None
+    """The check that must send the summary back."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _has_no_misspelt_expectation(cls, fields: Any) -> Any:
+        if not isinstance(fields, dict):
+            return fields
+        for name in map(str, fields):
+            if name.startswith("expect") and name not in (*cls.model_fields, *_DECISION_FIELDS):
+                raise ValueError(f"{name} is not a field of a golden case")
+        return {
+            name: value for name, value in fields.items() if value is not None and (value != "" or name == "summary")
+        }
+
+    @field_validator("expected", mode="before")
+    @classmethod
+    def _name_the_decision(cls, value: object) -> object:
+        return _DECISIONS.get(
+            value.strip().lower()
+            if isinstance(value, str)
+            else str(value is True).lower()
+            if isinstance(value, bool)
+            else "",
+            value,
+        )
+
+    @field_validator("expected_min", "expected_max", mode="before")
+    @classmethod
+    def _a_number_bounds_the_composite(cls, value: object) -> object:
+        return value if isinstance(value, dict) else {COMPOSITE: value}
+
+    @model_validator(mode="after")
+    def _can_be_met(self) -> Self:
+        if not (self.expected or self.expected_check or self.scored):
+            raise ValueError("it expects nothing: give expected, expected_min, expected_max or expected_check")
+        if self.expected_check not in (None, *Checks.model_fields):
+            raise ValueError(f"expected_check must be one of {', '.join(Checks.model_fields)}")
+        for name, least in self.expected_min.items():
+            if least > self.expected_max.get(name, least):
+                raise ValueError(f"expected_min is above expected_max for {name}")
+        return self
+
+    @property
+    def scored(self) -> set[str]:
+        return {*self.expected_min, *self.expected_max}
+
+
+def load_cases(path: Path = SHIPPED) -> tuple[GoldenCase, ...]:
+    """Every case in the file. One that cannot be read stops the run, since a smaller set would pass more easily."""
+    cases = []
+    for place, fields in _yaml_rows(path) if path.suffix.lower() in (".yaml", ".yml") else _rows(path):
+        try:
+            cases.append(GoldenCase.model_validate(fields | {"id": place} if fields.get("id") is None else fields))
+        except ValidationError as error:
+            problems = (
+                ": ".join((*map(str, problem["loc"]), problem["msg"].removeprefix("Value error, ")))
+                for problem in error.errors()
+            )
+            raise BadSettings(f"{path}, {place}: {'; '.join(problems)}") from None
+    if not cases:
+        raise BadSettings(f"{path} holds no golden cases")
+    name, count = Counter(case.id for case in cases).most_common(1)[0]
+    if count > 1:
+        raise BadSettings(f"{path}: {count} cases have the id {name!r}")
+    return tuple(cases)
+
+
+def _rows(path: Path) -> Iterator[tuple[str, dict[str, Any]]]:
+    for row in read_rows(path, ("summary",)):
+        if isinstance(row, BadRow):
+            raise BadSettings(f"{path}, line {row.line}: {row.detail}")
+        yield f"line {row.line}", row.fields
+
+
+def _yaml_rows(path: Path) -> Iterator[tuple[str, dict[str, Any]]]:
+    try:
+        if path.stat().st_size > MAX_YAML_BYTES:
+            raise BadSettings(f"{path} is over the limit of {MAX_YAML_BYTES:,} bytes for YAML; use JSON Lines")
+        raw, depth = path.read_bytes(), 0
+        # The C loader recurses without a limit of its own.
+        for event in yaml.parse(raw, Loader=yaml.CSafeLoader):
+            depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
+            if depth > MAX_YAML_DEPTH:
+                raise BadSettings(f"{path} is nested deeper than the limit of {MAX_YAML_DEPTH}")
+        document = yaml.load(raw, Loader=yaml.CSafeLoader)
+    except OSError as error:
+        raise BadSettings(f"cannot read {path}: {error.strerror}") from None
+    except (yaml.YAMLError, ValueError) as error:
+        raise BadSettings(f"{path} cannot be read as YAML: {error}") from None
+    rows = document.get("cases") if isinstance(document, dict) else document
+    if not isinstance(rows, list):
+        raise BadSettings(f"{path} must hold a list of cases, at the top or under `cases`")
+    for number, fields in enumerate(rows, 1):
+        if not isinstance(fields, dict):
+            raise BadSettings(f"{path}, case {number}: a case must be a mapping of fields")
+        yield f"case {number}", fields
