@@ -101,9 +101,8 @@ DRIFT_EVIDENCE = _declare("drift_evidence", _SIGNAL, "How near the test is to it
 DRIFT_WARMING = _declare("drift_warming_up", "feed judge", "1 while a feed is learning its baseline.")
 FEED_LIMIT = _declare("feed_limit_reached", "limit", "1 while feeds share windows or a drift test for lack of room.")
 
-GOLDEN_PASS_RATE = _declare("golden_pass_rate", "judge", "The share of golden cases right in the latest run.")
-GOLDEN_BASELINE = _declare("golden_baseline_pass_rate", "judge", "The same in this judge version's first run.")
-GOLDEN_MOVED = _declare("golden_moved_share", "judge", "The share of cases whose result differs from that run's.")
+GOLDEN_CASES = _declare("golden_cases", "result", "Cases of the latest golden run: met, missed or unscored.")
+GOLDEN_MOVED = _declare("golden_moved_cases", "", "Cases whose result differs from the same judge's a week before.")
 GOLDEN_FAILED = _declare("golden_run_failed", "", "1 if the latest golden run did not finish.")
 
 # The review server.

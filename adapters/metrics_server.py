@@ -78,14 +78,14 @@ def _gather(folder: Path, stages: Sequence[str]) -> tuple[list[Metric], list[str
 
 @contextmanager
 def serve_metrics(options: MetricsOptions, folder: Path, stages: Sequence[str]) -> Iterator[int]:
-    """In the supervisor: serve `/metrics` and `/healthz` from a thread. Yields the port."""
+    """In the supervisor: serve `/metrics` and `/health` from a thread. Yields the port."""
 
     class Scrape(BaseHTTPRequestHandler):
         timeout = 10
 
         def do_GET(self) -> None:
             path = self.path.partition("?")[0]
-            if path not in ("/metrics", "/healthz"):
+            if path not in ("/metrics", "/health"):
                 self.send_error(HTTPStatus.NOT_FOUND)
                 return
             families, down = _gather(folder, stages)

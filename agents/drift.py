@@ -25,7 +25,7 @@ _FALL = 0.8
 
 
 class DriftOptions(Frozen):
-    drift_threshold: Annotated[float, Field(ge=1, le=100)] = 8
+    drift_threshold: Annotated[float, Field(ge=1, le=100)] = 9
     """The log-likelihood ratio that raises the alarm. Lower is quicker, and wrong more often."""
     drift_warm_up: Annotated[int, Field(ge=LEAST_BASELINE, le=100_000)] = 300
     """How many first attempts a baseline is learned from."""
@@ -59,8 +59,8 @@ class Sample(NamedTuple):
 
 
 def _failure_evidence(passed: bool, baseline: Sample, doubt: float) -> float:
-    # The floor keeps a spotless baseline from turning three failures into an alarm.
-    usual = max(wilson(baseline.failed, baseline.articles, doubt)[1], 0.02)
+    # The floor keeps a spotless baseline, which is partly luck, from turning a few failures into an alarm.
+    usual = max(wilson(baseline.failed, baseline.articles, doubt)[1], 0.04)
     return math.log(1 - _SPOILED) if passed else math.log(1 + _SPOILED * (1 - usual) / usual)
 
 
