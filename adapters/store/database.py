@@ -13,8 +13,9 @@ from sqlalchemy.exc import ArgumentError, DataError, DBAPIError, IntegrityError,
 from sqlalchemy.exc import TimeoutError as PoolTimeout
 
 from sumgate.adapters.store.migrations import is_current, upgrade
-from sumgate.adapters.store.recording import Entry, purges_in, write_entries
+from sumgate.adapters.store.recording import purges_in, write_entries
 from sumgate.agents.errors import BadSettings, StopWork
+from sumgate.schemas.journal import JournalEntry
 
 log = logging.getLogger(__name__)
 
@@ -83,7 +84,7 @@ class Store:
                 connection.exec_driver_sql("BEGIN IMMEDIATE")
             yield connection
 
-    def record(self, entries: Sequence[Entry]) -> None:
+    def record(self, entries: Sequence[JournalEntry]) -> None:
         """Write journal entries, which may repeat and come in any order."""
         if not entries:
             return
@@ -126,7 +127,7 @@ class Store:
             raise StoreUnavailable(f"cannot use the database {self.name}: {cause}") from None
 
 
-def record_in(connection: Connection, entries: Sequence[Entry]) -> None:
+def record_in(connection: Connection, entries: Sequence[JournalEntry]) -> None:
     """`Store.record`, inside the caller's transaction. An entry that no database would take is left out."""
     try:
         with connection.begin_nested():

@@ -24,8 +24,6 @@ from sumgate.schemas.events import Rejected
 from sumgate.schemas.journal import ActionRecord, JournalEntry, RubricRecord, StoryUpdate
 from sumgate.schemas.verdict import Attempt
 
-Entry = JournalEntry | NewNormal
-
 _FILL_IN_TEXT = (
     stories.update()
     .where(stories.c.article_id.in_(bindparam("ids", expanding=True)))
@@ -55,7 +53,7 @@ def purges_in(entries: Iterable[object]) -> set[str]:
     }
 
 
-def write_entries(connection: Connection, entries: Sequence[Entry]) -> None:
+def write_entries(connection: Connection, entries: Sequence[JournalEntry]) -> None:
     purging = purges_in(entries)
     # A purge waits for other writers, or one of them could add text that it has not seen.
     lock(connection, "purge", shared=not purging)

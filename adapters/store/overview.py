@@ -1,0 +1,30 @@
+"""Counts and short lists of stories, for reports and for replays."""
+
+from collections import Counter
+
+from sqlalchemy import Connection, func, select
+
+from sumgate.adapters.store.tables import actions, eval_log, rejections, stories
+
+
+def count_stories(connection: Connection) -> Counter[str]:
+    """By status."""
+    counts = connection.execute(select(stories.c.status, func.count()).group_by(stories.c.status))
+    return Counter(dict(counts.all()))
+
+
+def count_rejections(connection: Connection) -> Counter[str]:
+    """By reason."""
+    counts = connection.execute(select(rejections.c.reason, func.count()).group_by(rejections.c.reason))
+    return Counter(dict(counts.all()))
+
+
+def count_purges(connection: Connection) -> int:
+    return connection.scalar(select(func.count()).where(actions.c.action == "purge", actions.c.accepted)) or 0
+
+
+def latest_stories(connection: Connection, status: str, most: int, *, retried: bool | None = None) -> list[str]:
+    latest = select(stories.c.article_id).where(stories.c.status == status)
+    if retried is not None:
+        latest = latest.join(eval_log, eval_log.c.id == stories.c.attempt_id).where(eval_log.c.retried == retried)
+    return list(connection.scalars(latest.order_by(stories.c.updated_at.desc()).limit(most)))

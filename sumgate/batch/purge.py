@@ -1,0 +1,87 @@
+"""Erasing a story from a folder's files. The database keeps the order until it is carried out in full."""
+
+import os
+import shutil
+from collections.abc import Collection, Iterable
+from pathlib import Path
+
+from pydantic_core import from_json
+from sqlalchemy import Connection, select
+
+from sumgate.adapters.store import Store
+from sumgate.adapters.store.columns import storable
+from sumgate.adapters.store.erasure import without_text
+from sumgate.adapters.store.statements import put
+from sumgate.adapters.store.tables import eval_log, run_copies, run_flags, run_outbox
+from sumgate.batch import outbox
+from sumgate.batch.folder import EVENT_FILES, REPORT
+from sumgate.schemas.events import Rejected
+
+_FLAG = "purge:"
+_IS_FLAG = run_flags.c.name.startswith(_FLAG)
+
+
+def schedule(connection: Connection, article_ids: Iterable[str]) -> None:
+    for article_id in article_ids:
+        put(connection, run_flags, [{"name": _FLAG + article_id}])
+        attempts = select(eval_log.c.id).where(eval_log.c.article_id == article_id)
+        connection.execute(run_copies.delete().where(run_copies.c.attempt_id.in_(attempts)))
+
+
+def pending(connection: Connection) -> set[str]:
+    return {name.removeprefix(_FLAG) for name in connection.scalars(select(run_flags.c.name).where(_IS_FLAG))}
+
+
+def finish(store: Store, out: Path) -> None:
+    while True:
+        with store.writing() as connection:
+            # Waiting lines know their place in a file, so they must be delivered and forgotten before it changes.
+            if outbox.events_waiting(connection):
+                outbox.deliver_events(connection, out)
+                continue
+            article_ids = pending(connection)
+            for name in EVENT_FILES.values():
+                _rewrite(out / name, article_ids)
+            _blank_journal(connection, article_ids)
+            # With any half-written page that a crash left.
+            for page in (out / REPORT, *out.glob(f".{REPORT}.*")):
+                page.unlink(missing_ok=True)
+            connection.execute(run_flags.delete().where(_IS_FLAG))
+        store.scrub()
+        return
+
+
+def _rewrite(file: Path, article_ids: Collection[str]) -> None:
+    if not file.exists():
+        return
+    file = file.resolve()
+    rewritten = file.with_name(f".{file.name}.new")
+    with file.open("rb") as old, rewritten.open("wb") as new:
+        shutil.copymode(file, rewritten)
+        new.writelines(_what_remains(line, article_ids) for line in old)
+        new.flush()
+        os.fsync(new.fileno())
+    rewritten.replace(file)
+
+
+def _what_remains(line: bytes, article_ids: Collection[str]) -> bytes:
+    """An upsert or a review goes altogether, because a consumer could do nothing with one that has no text."""
+    try:
+        event = from_json(line)
+        if storable(event["article_id"] or "") not in article_ids or event.get("action") == "retract":
+            return line
+    except (ValueError, TypeError, KeyError):
+        return line
+    return outbox.as_lines([without_text(Rejected(**event))]) if event.get("kind") == "rejected" else b""
+
+
+def _blank_journal(connection: Connection, article_ids: Collection[str]) -> None:
+    for position in connection.scalars(select(run_outbox.c.position)).all():
+        this = run_outbox.c.position == position
+        entries = outbox.entries_from(connection.execute(select(run_outbox.c.lines).where(this)).scalar_one())
+        blanked = [
+            without_text(entry) if storable(getattr(entry, "article_id", None) or "") in article_ids else entry
+            for entry in entries
+        ]
+        if blanked != entries:
+            connection.execute(run_outbox.update().where(this).values(lines=outbox.as_lines(blanked)))

@@ -1,0 +1,102 @@
+"""The assignments that wait in a folder: at most one for each story."""
+
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass
+
+from pydantic_core import from_json
+from sqlalchemy import Connection, bindparam, func, select
+
+from sumgate.adapters.store.columns import storable
+from sumgate.adapters.store.rows import as_json
+from sumgate.adapters.store.statements import chunks, put
+from sumgate.adapters.store.tables import run_drafts, run_queue
+from sumgate.schemas.messages import Assignment, Drafted
+
+_IDS = bindparam("ids", expanding=True)
+_OPEN = select(run_queue.c.article_id, run_queue.c.ticket, run_queue.c.fresh).where(run_queue.c.article_id.in_(_IDS))
+_DROP = [table.delete().where(table.c.article_id.in_(_IDS)) for table in (run_queue, run_drafts)]
+_NEXT = (
+    select(run_queue, run_drafts.c.drafted)
+    .outerjoin(run_drafts, run_drafts.c.article_id == run_queue.c.article_id)
+    .where(run_queue.c.retry == bindparam("retry"), run_queue.c.position > bindparam("after"))
+    .order_by(run_queue.c.position)
+    .limit(bindparam("most"))
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Waiting:
+    assignment: Assignment
+    fresh: bool
+    """A person asked for this round, so no copy's result will do."""
+    drafted: Drafted | None = None
+    """What an interrupted run had written."""
+
+
+@dataclass(frozen=True, slots=True)
+class Ticket:
+    name: str
+    fresh: bool
+
+
+def open_tickets(connection: Connection, article_ids: Iterable[str]) -> dict[str, Ticket]:
+    tickets = {}
+    for ids in chunks(article_ids):
+        stored = {row.article_id: Ticket(row.ticket, row.fresh) for row in connection.execute(_OPEN, {"ids": ids})}
+        tickets |= {name: stored[storable(name)] for name in ids if storable(name) in stored}
+    return tickets
+
+
+def replace(connection: Connection, ended: Collection[str], added: Collection[Waiting]) -> None:
+    for ids in chunks(ended):
+        for statement in _DROP:
+            connection.execute(statement, {"ids": ids})
+    rows = [
+        {
+            "article_id": waiting.assignment.article_id,
+            "ticket": waiting.assignment.ticket,
+            "retry": bool(waiting.assignment.earlier),
+            "fresh": waiting.fresh,
+            "assignment": as_json(waiting.assignment),
+        }
+        for waiting in added
+    ]
+    put(connection, run_queue, rows)
+
+
+def keep_drafts(connection: Connection, drafts: Collection[Drafted]) -> None:
+    tickets = {ticket.name for ticket in open_tickets(connection, (draft.article_id for draft in drafts)).values()}
+    rows = [
+        {"article_id": draft.article_id, "drafted": as_json(draft, exclude={"assignment"})}
+        for draft in drafts
+        if draft.assignment.ticket in tickets
+    ]
+    put(connection, run_drafts, rows, "replace")
+
+
+def length(connection: Connection) -> int:
+    return connection.scalar(select(func.count()).select_from(run_queue)) or 0
+
+
+class Cursor:
+    """Hands out each waiting assignment once, retries first."""
+
+    def __init__(self) -> None:
+        self._after = {True: 0, False: 0}
+
+    def take(self, connection: Connection, most: int, characters: int) -> list[Waiting]:
+        """Stops at `most` assignments, or once their articles have that many characters."""
+        taken: list[Waiting] = []
+        for retry, after in self._after.items():
+            with connection.execute(_NEXT, {"retry": retry, "after": after, "most": most - len(taken)}) as rows:
+                for row in rows:
+                    if characters <= 0:
+                        return taken
+                    assignment = Assignment.model_validate_json(row.assignment)
+                    drafted = row.drafted and Drafted.model_validate(
+                        from_json(row.drafted) | {"assignment": assignment}
+                    )
+                    taken.append(Waiting(assignment, row.fresh, drafted))
+                    characters -= len(assignment.article.body)
+                    self._after[retry] = row.position
+        return taken

@@ -1,0 +1,88 @@
+"""What one run has done. Its size does not grow with the run."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from sumgate.agents.windows import is_first
+from sumgate.batch.desk import Outcome
+from sumgate.schemas.events import Published, Rejected, Review
+from sumgate.schemas.journal import StoryUpdate
+from sumgate.schemas.messages import Arrival, Decision, Refusal
+from sumgate.schemas.verdict import Attempt, Usage
+
+_EXAMPLES = 3
+
+
+@dataclass(frozen=True, slots=True)
+class Repair:
+    """A draft that was sent back, and the one that passed."""
+
+    failed: Attempt
+    passed: Attempt
+
+
+@dataclass(slots=True)
+class Tally:
+    read: int = 0
+    taken_before: int = 0
+    """Rows that an earlier run took from the same place in the same file."""
+    rejected_before: int = 0
+    """Those of them that it rejected."""
+    duplicates: int = 0
+    """Rows that changed nothing: a repeat, or an older revision."""
+    superseded: int = 0
+    """Revisions that a correction or a kill overtook before they had a summary."""
+    published: int = 0
+    retracted: int = 0
+    held: int = 0
+    embargoed: int = 0
+    rejected: Counter[str] = field(default_factory=Counter)
+    """By reason."""
+    copies: int = 0
+    finished: int = 0
+    waiting: int = 0
+    """Stories that still need a model."""
+    first_attempts: int = 0
+    first_passes: int = 0
+    repaired: int = 0
+    repairs: list[Repair] = field(default_factory=list)
+    """The first few."""
+    usage: Usage = field(default_factory=Usage)
+    paid_attempts: int = 0
+
+    def skip(self, messages: Iterable[Arrival | Refusal]) -> None:
+        for message in messages:
+            self.taken_before += 1
+            self.rejected_before += isinstance(message, Refusal)
+
+    def count(self, outcomes: Iterable[Outcome]) -> None:
+        for outcome in outcomes:
+            self.duplicates += type(outcome.message) is Arrival and not outcome.out
+            self.superseded += outcome.overtook
+            for output in outcome.out:
+                if type(output) is Published:
+                    self.published += output.action == "upsert"
+                    self.retracted += output.action == "retract"
+                elif type(output) is Review:
+                    self.held += 1
+                elif type(output) is StoryUpdate:
+                    self.embargoed += output.status == "embargoed" != output.previous
+                elif type(output) is Rejected:
+                    self.rejected[output.reason] += 1
+                elif type(output) is Attempt and type(outcome.message) is Decision:
+                    self._count_attempt(output, outcome.message.assignment.earlier)
+
+    def _count_attempt(self, attempt: Attempt, earlier: tuple[Attempt, ...]) -> None:
+        self.usage += attempt.usage_sum + attempt.usage_judge
+        self.paid_attempts += attempt.copy_of is None
+        if attempt.decision != "revise":
+            self.finished += 1
+            self.copies += attempt.copy_of is not None
+        if is_first(attempt):
+            self.first_attempts += 1
+            self.first_passes += bool(attempt.passed)
+        if attempt.decision == "publish" and earlier:
+            self.repaired += 1
+            if len(self.repairs) < _EXAMPLES and attempt.copy_of is None:
+                self.repairs.append(Repair(earlier[0], attempt))

@@ -1,0 +1,113 @@
+"""`sumgate run`, put together from the settings."""
+
+import asyncio
+import logging
+import signal
+import sys
+from collections.abc import Iterable, Sequence
+from contextlib import AsyncExitStack, suppress
+from pathlib import Path
+
+from sumgate.adapters.readers import ReadOptions, read_articles
+from sumgate.adapters.store import Store
+from sumgate.agents.errors import BadSettings, StopWork
+from sumgate.agents.monitor import Monitor
+from sumgate.agents.pipeline import Pipeline
+from sumgate.assembly import make_desk, open_pipeline
+from sumgate.batch import FileDesk, Run, Tally, folder
+from sumgate.batch.mirror import Mirror, mirror_of
+from sumgate.cli.desk_door import second_database
+from sumgate.cli.monitoring import MonitorSettings
+from sumgate.report.closing import print_closing, progress
+from sumgate.report.page import write_page
+from sumgate.schemas.messages import Arrival, Refusal
+from sumgate.settings import Settings, load
+
+log = logging.getLogger(__name__)
+
+_BATCH_WINDOW = 5000
+# Local models share the cores, so more in flight would only put off each result.
+_LOCAL_WINDOW = 16
+_INTERRUPTED = 130
+
+
+def run_files(files: Sequence[Path], out: Path, settings: Settings, reading: ReadOptions, *, batch: bool) -> int:
+    """Returns the exit status."""
+    for file in files:
+        if str(file) != "-" and not file.exists():
+            raise BadSettings(f"cannot read {file}: there is no such file")
+        if file.is_dir() and file.resolve() == out.resolve():
+            raise BadSettings(f"{out} cannot be both the input and --out: the results would be read as articles")
+    if not files and not folder.is_folder(out):
+        raise BadSettings(f"name a FILE to read: {out} has no earlier run to go on with")
+    if url := second_database(settings):
+        Store(url).close()
+    command = _Command(out, settings, batch)
+    try:
+        tally = asyncio.run(command.run(_articles(files, reading, out) if files else None))
+    except (KeyboardInterrupt, asyncio.CancelledError):
+        print("sumgate: interrupted. Run the same command to go on", file=sys.stderr)
+        return _INTERRUPTED
+    return 1 if tally.rejected or tally.rejected_before else 0
+
+
+def _articles(files: Sequence[Path], reading: ReadOptions, out: Path) -> Iterable[Arrival | Refusal]:
+    for file in files:
+        yield from read_articles(file, reading)
+
+
+class _Command:
+    def __init__(self, out: Path, settings: Settings, batch: bool) -> None:
+        self._out = out
+        self._settings = settings
+        self._batch = batch
+        self._monitoring = load(MonitorSettings)
+        self._closing = AsyncExitStack()
+
+    async def run(self, messages: Iterable[Arrival | Refusal] | None) -> Tally:
+        if task := asyncio.current_task():
+            with suppress(NotImplementedError):
+                asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, task.cancel)
+        out, settings = self._out, self._settings
+        async with self._closing as closing:
+            desk = make_desk(settings)
+            # Wrong settings must leave no folder behind. With no input, there may be no need of a model.
+            pipeline = await self._open_pipeline() if messages is not None else None
+            store = closing.enter_context(folder.claim(out))
+            mirror = mirror_of(store, second_database(settings))
+            if not (out / folder.REPORT).exists():
+                write_page(store, out / folder.REPORT, self._monitoring)
+            run = Run(FileDesk(out, store, desk), mirror)
+            try:
+                with progress() as run.watch:
+                    await run.take(messages or ())
+                    if run.tally.waiting:
+                        pipeline = pipeline or await self._open_pipeline()
+                    if isinstance(pipeline, StopWork):
+                        raise pipeline
+                    if pipeline:
+                        await self._work(run, pipeline)
+            finally:
+                self._close(run.tally, store, mirror)
+            return run.tally
+
+    async def _open_pipeline(self) -> Pipeline | StopWork:
+        """A provider's refusal is put off until the input is taken, because a kill needs no model."""
+        batches = self._out / folder.BATCHES if self._batch else None
+        try:
+            return await self._closing.enter_async_context(open_pipeline(self._settings, batches=batches))
+        except StopWork as stop:
+            return stop
+
+    async def _work(self, run: Run, pipeline: Pipeline) -> None:
+        settings = self._settings
+        window = _BATCH_WINDOW if self._batch else _LOCAL_WINDOW if settings.local else 2 * settings.concurrency
+        watched = settings.sample_rate < 1 or settings.daily_cap is not None
+        monitor = Monitor(self._monitoring) if watched else None
+        await run.work(pipeline, window=window, monitor=monitor, cap=settings.daily_cap)
+
+    def _close(self, tally: Tally, store: Store, mirror: Mirror | None) -> None:
+        if mirror and (problem := mirror.finish()):
+            log.warning("%s. The folder has every row, and the next run copies them", problem)
+        write_page(store, self._out / folder.REPORT, self._monitoring)
+        print_closing(tally, store, self._out)

@@ -1,0 +1,74 @@
+"""`report.html`: one file with no script, which loads nothing."""
+
+import os
+from pathlib import Path
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from sumgate.adapters.store import Store
+from sumgate.adapters.store.overview import count_purges
+from sumgate.agents.errors import BadSettings
+from sumgate.agents.monitor import MonitorOptions
+from sumgate.agents.windows import WINDOWS
+from sumgate.report import charts
+from sumgate.report.alerts import with_silence_alert
+from sumgate.report.figures import build_report
+from sumgate.report.samples import Sample, samples_of
+from sumgate.report.shape import Report
+from sumgate.report.terminal import clip, dollars, percent, score, when
+
+_MOST_ROWS = 40
+_MOST_JUDGES = 6
+
+
+def write_page(store: Store, file: Path, options: MonitorOptions, quiet_hours: float | None = None) -> Report:
+    while True:
+        with store.reading() as connection:
+            purges = count_purges(connection)
+            report = with_silence_alert(build_report(connection, options), quiet_hours)
+            samples = samples_of(connection, report.generated_at)
+        _replace(file, render_page(report, samples))
+        # A purge that came meanwhile has emptied the old page, and not this one.
+        with store.reading() as connection:
+            if count_purges(connection) == purges:
+                return report
+
+
+def render_page(report: Report, samples: dict[str, list[Sample]]) -> str:
+    pages = Environment(
+        loader=PackageLoader("sumgate.report"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    pages.filters |= {"percent": percent, "score": score, "dollars": dollars, "when": when, "clip": clip}
+    pages.filters["number"] = "{:,}".format
+    points = {judge.name: [point for point in report.by_time if point.judge == judge.name] for judge in report.by_judge}
+    judges = sorted(report.by_judge, key=lambda judge: points[judge.name][-1].name, reverse=True)
+    firsts = sum(judge.first.count for judge in judges)
+    passes = sum(judge.first.count * (judge.first.pass_rate or 0) for judge in judges)
+    return pages.get_template("report.html").render(
+        report=report,
+        pass_rate=passes / firsts if firsts else None,
+        judges=judges[:_MOST_JUDGES],
+        charts={
+            one.name: charts.charts_of(points[one.name], report.time_step_seconds) for one in judges[:_MOST_JUDGES]
+        },
+        frame=charts,
+        rolling=report.rolling(),
+        window_names=list(WINDOWS),
+        samples=samples,
+        most_rows=_MOST_ROWS,
+    )
+
+
+def _replace(file: Path, page: str) -> None:
+    unfinished = file.with_name(f".{file.name}.{os.getpid()}")
+    try:
+        unfinished.write_text(page, encoding="utf-8", errors="replace")
+        unfinished.replace(file)
+    except OSError as error:
+        raise BadSettings(f"cannot write {file}: {error.strerror}") from None
+    finally:
+        unfinished.unlink(missing_ok=True)
