@@ -1,5 +1,6 @@
 """Every metric, declared once. `docs/monitoring.md` is checked against this file."""
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
@@ -10,15 +11,16 @@ from prometheus_client.core import GaugeMetricFamily, Metric
 from sumgate.schemas.base import digest
 
 CONTENT_TYPE = "text/plain; version=0.0.4; charset=utf-8"
-_LABEL_LENGTH = 80
+_LABEL_LENGTH = 120
+_CONTROLS = re.compile("[\\x00-\\x1f\\x7f-\\x9f\\u2028-\\u202e\\ud800-\\udfff]")
 _SECONDS = (0.1, 0.25, 0.5, 1, 2, 4, 8, 15, 30, 60, 120, 300, 900, 3600)
 
 
 def label(text: str) -> str:
-    """Users' text as a label value: short, printable, and still distinct from any other text."""
-    if 0 < len(text) <= _LABEL_LENGTH and text.isprintable():
+    """Users' text as a label value: short, on one line, and still distinct from any other text."""
+    if 0 < len(text) <= _LABEL_LENGTH and not _CONTROLS.search(text):
         return text
-    shown = "".join(char if char.isprintable() else " " for char in text[: _LABEL_LENGTH - 9])
+    shown = _CONTROLS.sub(" ", text[: _LABEL_LENGTH - 9])
     return f"{shown}…{digest(text)[:8]}"
 
 

@@ -1,6 +1,7 @@
 """A drift detector for each feed and judge version."""
 
 from collections import defaultdict
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -115,11 +116,12 @@ class DriftWatch:
         if gone:
             self._pool_baselines()
 
-    def standings(self, now: float) -> list[Standing]:
+    def standings(self, now: float, wanted: Callable[[str, Watch], bool]) -> list[Standing]:
         return [
             self._standing(feed, judge, watch, now)
             for feed, watches in sorted(self.feeds.items())
             for judge, watch in watches.items()
+            if wanted(feed, watch)
         ]
 
     def _standing(self, feed: str, judge: str, watch: Watch, now: float) -> Standing:

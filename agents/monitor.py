@@ -9,14 +9,14 @@ from typing import Annotated
 from pydantic import Field, ValidationError
 
 from sumgate.agents.drift import DriftOptions
-from sumgate.agents.drift_watch import DriftWatch, Standing
+from sumgate.agents.drift_watch import DriftWatch, Standing, Watch
+from sumgate.agents.monitor_golden import GoldenLog
 from sumgate.agents.monitor_memory import Backlog, Seen
 from sumgate.agents.windows import WINDOWS, Figures, Windows, is_first
 from sumgate.schemas.article import Job
 from sumgate.schemas.base import utcnow
 from sumgate.schemas.baseline import NewNormal
-from sumgate.schemas.events import Rejected
-from sumgate.schemas.journal import ActionRecord, JournalEntry, RubricRecord, StoryUpdate
+from sumgate.schemas.journal import ActionRecord, JournalEntry, RubricRecord, StoryUpdate, entry_id
 from sumgate.schemas.outlook import FeedOutlook, Outlook, judge_version
 from sumgate.schemas.rubric import Scale
 from sumgate.schemas.verdict import Attempt
@@ -26,7 +26,6 @@ OTHER_FEEDS = "(other feeds)"
 LOW_COMPOSITE = 3.8
 LOW_COMPOSITE_COUNT = 50
 """The 7-day rule: a mean under `LOW_COMPOSITE` over at least this many scores. `alerts.yml` has the same figures."""
-_REMEMBERED_ENTRIES = 500_000
 _OUTLOOK_SIZE = 500
 """It must fit one message. A feed that it leaves out counts as warming up, so the judge sees all of it."""
 _RUBRICS = 200
@@ -67,17 +66,18 @@ class Monitor:
         self.clock = clock
         self.windows = Windows()
         self.watch = DriftWatch(self.options)
-        self.seen = Seen(_REMEMBERED_ENTRIES)
+        self.seen = Seen()
         self.backlog = Backlog()
         self.register = Register()
+        self.golden = GoldenLog()
 
-    def observe(self, entry: JournalEntry | NewNormal) -> bool:
+    def observe(self, entry: JournalEntry) -> bool:
         """Whether the entry was news to the monitor."""
         if isinstance(entry, RubricRecord):
             return self._note_scale(entry)
         if isinstance(entry, ActionRecord):
             return False
-        if not self.seen.add(entry.kind + (entry.event_id if isinstance(entry, Rejected) else entry.id)):
+        if not self.seen.add(entry.kind + entry_id(entry)):
             return False
         if isinstance(entry, Attempt):
             self._count(entry)
@@ -88,7 +88,7 @@ class Monitor:
         return True
 
     def spend(self, dollars: float, moment: datetime) -> None:
-        today = self._today()
+        today = self.today
         if moment.astimezone(UTC).date() >= today:
             self.register.spent = self.spent + dollars
             self.register.day = today
@@ -105,13 +105,13 @@ class Monitor:
     @property
     def spent(self) -> float:
         """US dollars today, in UTC."""
-        return self.register.spent if self.register.day == self._today() else 0.0
+        return self.register.spent if self.register.day == self.today else 0.0
 
     def figures(self) -> list[Figures]:
         return self.windows.figures(self.clock().timestamp())
 
-    def drift(self) -> list[Standing]:
-        return self.watch.standings(self.clock().timestamp())
+    def drift(self, wanted: Callable[[str, Watch], bool] = lambda feed, watch: True) -> list[Standing]:
+        return self.watch.standings(self.clock().timestamp(), wanted)
 
     def scale(self, judge: str) -> Scale | None:
         """None until the journal has brought the judge version's rubric."""
@@ -139,9 +139,10 @@ class Monitor:
         feeds: dict[str, dict[str, FeedOutlook]] = {}
         for feed, judge, watch in heapq.nlargest(_OUTLOOK_SIZE, watches, key=lambda found: found[2].last_seen):
             feeds.setdefault(judge, {})[feed] = watch.outlook(self.options)
-        return Outlook(feeds=feeds, day=self._today(), spent=self.spent)
+        return Outlook(feeds=feeds, day=self.today, spent=self.spent)
 
-    def _today(self) -> date:
+    @property
+    def today(self) -> date:
         return self.clock().astimezone(UTC).date()
 
     def _count(self, attempt: Attempt) -> None:

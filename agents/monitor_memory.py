@@ -14,7 +14,7 @@ def fingerprint(text: str) -> int:
 class Seen:
     """The latest `limit` ids. `changed` names the chunks filled or dropped since it was cleared."""
 
-    def __init__(self, limit: int, chunks: dict[int, list[int]] | None = None) -> None:
+    def __init__(self, chunks: dict[int, list[int]] | None = None, limit: int = 500_000) -> None:
         self.chunks = chunks or {0: []}
         self.changed: set[int] = set()
         self._limit = limit
