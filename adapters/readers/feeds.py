@@ -1,0 +1,101 @@
+"""RSS and Atom files."""
+
+import io
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from sumgate.adapters.readers.dates import parse_date
+from sumgate.adapters.readers.markup import html_to_text, plain_text
+from sumgate.adapters.readers.names import fold
+from sumgate.adapters.readers.record import Record, as_json
+from sumgate.agents.errors import SkipArticle
+from sumgate.agents.intake import oversized
+from sumgate.schemas.base import digest
+
+MAX_FEED_BYTES = 32_000_000
+MAX_FEED_TAGS = 1_000_000
+_WHOLE_STORY = 600
+"""A description this long is taken for the story: some feeds have no other place for it."""
+_CLOSED = re.compile(rb"</(?:\w+:)?(?:rss|feed|RDF)\s*>")
+
+
+def feed_records(raw: bytes) -> Iterator[Record]:
+    """Raises `SkipArticle` for a fault of the whole file."""
+    import feedparser
+
+    if len(raw) > MAX_FEED_BYTES:
+        raise oversized("the feed", MAX_FEED_BYTES, "bytes")
+    narrow = raw.replace(b"\0", b"")  # So that the same searches serve UTF-16.
+    if narrow.count(b"<") > MAX_FEED_TAGS:
+        raise oversized("the feed", MAX_FEED_TAGS, "tags")
+    if re.search(rb"<!ENTITY\s", narrow):
+        raise SkipArticle("unreadable", "the XML declares entities, and the limit for those is none")
+    try:
+        # A stream, because feedparser would open or fetch a string that looks like a path or an address.
+        parsed = feedparser.parse(io.BytesIO(raw), sanitize_html=False, resolve_relative_uris=False)
+    except Exception as error:  # It raises assorted errors on broken XML.
+        raise SkipArticle("unreadable", f"the feed's XML is broken ({type(error).__name__})") from None
+    if not parsed.get("version") and not parsed.entries:
+        raise SkipArticle("unreadable", "the XML is neither RSS nor Atom")
+    for number, entry in enumerate(parsed.entries, 1):
+        record = _record(dict(entry), parsed.feed.get("language"))
+        record.item, record.feed = number, plain_text(parsed.feed.get("title", ""))
+        yield record
+    yield from _tombstones(raw, first=len(parsed.entries) + 1)
+    if parsed.bozo and not _CLOSED.search(narrow):
+        raise SkipArticle("unreadable", f"the feed is cut off at entry {len(parsed.entries)}")
+
+
+def _record(entry: dict[str, Any], language: str | None) -> Record:
+    link = entry.get("link")
+    fields = {
+        "id": entry.get("id") or (link and digest(link, entry.get("title"), entry.get("published"))),
+        "title": entry.get("title"),
+        "url": link if link and "://" in link else None,
+        "published_at": _published(entry),
+        "language": next((content.get("language") for content in entry.get("content", ())), None) or language,
+        **{key: value for key, value in entry.items() if re.search("embargo|pubstatus", fold(key))},
+    }
+    fault = None
+    try:
+        fields |= _story(entry)
+    except SkipArticle as error:
+        fault = error
+    return Record(fields, as_json(fields), fault=fault, converted=True)
+
+
+def _story(entry: dict[str, Any]) -> dict[str, str]:
+    content = max(map(_text, entry.get("content", ())), key=len, default="")
+    description = _text(entry["summary_detail"]) if "summary_detail" in entry else ""
+    # Some feeds repeat the description as their content, beside a picture.
+    if len(content) > len(description):
+        return {"body": content}
+    return {"body": description} if len(description) >= _WHOLE_STORY else {"body": "", "description": description}
+
+
+def _text(detail: dict[str, Any]) -> str:
+    value = detail.get("value", "")
+    return html_to_text(value) if "html" in detail.get("type", "") else plain_text(value)
+
+
+def _published(entry: dict[str, Any]) -> str | None:
+    """With its own zone where possible: feedparser's reading is in UTC, which may be another day."""
+    key = "published" if entry.get("published") else "updated"
+    try:
+        return parse_date(entry.get(key)).isoformat()
+    except ValueError:
+        utc = entry.get(f"{key}_parsed")
+        return "{:04}-{:02}-{:02}T{:02}:{:02}:{:02}Z".format(*utc) if utc else None
+
+
+def _tombstones(raw: bytes, first: int) -> Iterator[Record]:
+    """Atom's notices of deleted entries (RFC 6721), which feedparser passes over."""
+    if b"deleted-entry" not in raw:
+        return
+    from lxml import etree
+
+    root = etree.fromstring(raw.lstrip(), etree.XMLParser(recover=True, resolve_entities=False, no_network=True))
+    for number, notice in enumerate([] if root is None else root.iter("{*}deleted-entry"), first):
+        fields = {"id": notice.get("ref"), "status": "withheld"}
+        yield Record(fields, as_json(fields), item=number)

@@ -1,0 +1,147 @@
+"""JSON Lines, arrays, single objects and API responses."""
+
+import json
+import math
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import chain
+from typing import Any, TextIO
+
+from pydantic_core import from_json
+
+from sumgate.adapters.readers.json_values import Values
+from sumgate.adapters.readers.lines import ends_line, lines_of, pieces_of
+from sumgate.adapters.readers.names import field_named
+from sumgate.adapters.readers.record import MAX_RECORD, Record, as_json, shown, undecodable
+from sumgate.agents.errors import SkipArticle
+from sumgate.agents.intake import MAX_NESTING, oversized
+
+_LISTS = ("articles", "items", "results", "data", "entries", "posts", "stories", "news", "docs")
+_WHOLE_OBJECT = re.compile(r"\{.*\}\s*", re.DOTALL)
+
+
+def _finite(text: str) -> float | None:
+    return number if math.isfinite(number := float(text)) else None
+
+
+# pandas writes NaN for a missing value, and many exporters leave a tab unescaped.
+_DECODER = json.JSONDecoder(strict=False, parse_constant=_finite, parse_float=_finite)
+
+
+def json_records(text: TextIO) -> Iterator[Record]:
+    pieces = pieces_of(text)
+    blank = 0
+    for first in pieces:
+        if first.strip():
+            break
+        blank += 1
+    else:
+        return
+    ahead = [first]
+    if first.startswith("\udcff\udcfe") or first.startswith("\udcfe\udcff"):
+        yield Record(fault=undecodable(first))  # UTF-16: every line would fail alike.
+    elif _is_document(ahead, pieces):
+        values = Values(chain(ahead, pieces))
+        for number, (line, value) in enumerate(values, 1):
+            for record in parse_records(value, line + blank):
+                if record.item is None and not ends_line(first):
+                    record.item = number
+                yield record
+        if values.in_array:
+            fault = SkipArticle("unreadable", "the JSON array is never closed: the file may have been cut off")
+            yield Record(line=values.line + blank, fault=fault)
+    else:
+        for line, value in enumerate(lines_of(chain(ahead, pieces)), blank + 1):
+            if not value.isspace():
+                yield from parse_records(value.rstrip("\r\n"), line)
+
+
+def _is_document(ahead: list[str], pieces: Iterator[str]) -> bool:
+    """Whether values span lines or share one. A broken first line must not make JSON Lines look like that."""
+    first = ahead[0].strip()
+    if first.startswith("["):
+        if not ends_line(ahead[0]):
+            return True
+    elif not first.startswith("{") or not ends_line(ahead[0]):
+        return False
+    else:
+        with suppress(ValueError, RecursionError):
+            _DECODER.decode(first)
+            return False
+    for _ in range(20):
+        ahead.append(following := next(pieces, "\n"))
+        if _WHOLE_OBJECT.fullmatch(following):
+            return first == "[" or (first.startswith("[{") and first.endswith(","))
+        if following.lstrip().startswith(('"', "]", "}")) or following.rstrip().endswith((",", "{")):
+            break
+    return True
+
+
+def parse_records(text: str, line: int | None = None) -> Iterator[Record]:
+    """The record that one JSON value is, or those that it wraps."""
+    if len(text) > MAX_RECORD:
+        fault = oversized("one line or JSON value", MAX_RECORD, "characters")
+        yield Record(_beginning(text[:65_536]), None, line, fault=fault)
+        return
+    try:
+        value = _DECODER.decode(text)
+    except RecursionError:
+        yield Record(_beginning(text), text, line, fault=oversized("the nesting", MAX_NESTING, "levels"))
+    except ValueError as error:
+        yield _broken(text, line, error)
+    else:
+        if (items := _wrapped(value)) is None:
+            yield _record(value, text, line, None)
+        else:
+            for number, item in enumerate(items, 1):
+                yield _record(item, None, line, number)
+
+
+def _record(value: Any, text: str | None, line: int | None, item: int | None) -> Record:
+    if text is None:
+        try:
+            text = as_json(value)
+        except RecursionError:
+            return Record(line=line, item=item, fault=oversized("the nesting", MAX_NESTING, "levels"))
+    if not isinstance(value, dict):
+        found = "null" if value is None else shown(value)
+        return Record({}, text, line, item, SkipArticle("invalid", f"expected a JSON object, not {found}"))
+    if value.get("status") == "error" and "message" in value:
+        fault = SkipArticle("not_a_story", f"an API's error response: {shown(value['message'])}")
+        return Record({}, text, line, item, fault)
+    return Record(value, text, line, item, undecodable(text))
+
+
+def _wrapped(value: Any) -> list[Any] | None:
+    """The stories of an array or of an API's response."""
+    if isinstance(value, list):
+        return value if any(isinstance(item, dict) for item in value) else None
+    if not isinstance(value, dict) or "body" in value:
+        return None
+    inner = value["response"] if isinstance(value.get("response"), dict) else value
+    items = next((inner[key] for key in _LISTS if isinstance(inner.get(key), list)), None)
+    if items is None or any(field_named(key) in ("id", "body") for key in value):
+        return None
+    # An embargo or a kill on the wrapper would be lost with it, so such a wrapper is refused whole.
+    return None if any(field_named(key) == "embargo" and value[key] for key in value) else items
+
+
+def _broken(text: str, line: int | None, error: ValueError) -> Record:
+    if isinstance(error, json.JSONDecodeError):
+        where = f"line {(line or 1) + error.lineno - 1}, " if error.lineno > 1 else ""
+        problem, readable = f"{error.msg.removesuffix(' at')} at {where}column {error.colno}", text[: error.pos]
+    else:
+        problem, readable = "a number has too many digits", ""
+    fault = undecodable(text) or SkipArticle("unreadable", f"not valid JSON: {problem}")
+    return Record(_beginning(readable), text, line, fault=fault)
+
+
+def _beginning(text: str) -> dict[str, Any]:
+    """The fields before the fault. They may name the story whose correction this was."""
+    with suppress(ValueError):
+        # A number at the very end may be the start of a longer one.
+        fields = from_json(text.rstrip("0123456789").encode(errors="replace"), allow_partial=True)
+        if isinstance(fields, dict):
+            return fields
+    return {}

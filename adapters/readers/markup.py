@@ -1,0 +1,135 @@
+"""HTML and NITF to plain text in paragraphs."""
+
+import html
+import html.entities
+import re
+from collections.abc import Mapping
+
+from sumgate.agents.intake import oversized
+
+MAX_DEPTH = 250
+MAX_ELEMENTS = 50_000
+
+_BLOCKS = frozenset(
+    ["address", "article", "blockquote", "block", "body", "caption", "center", "dd", "details", "div", "dl", "dt", "figure", "h1", "h2", "h3", "h4", "h5", "h6", "header", "hl1", "hl2", "hr", "li", "main", "ol", "p", "pre", "section", "summary", "table", "tr", "ul"]
+)
+# Struck-out words are what a correction took back. The dotted and hyphenated names are NITF's header and notes.
+_UNREAD = frozenset(
+    ["aside", "audio", "button", "canvas", "del", "dialog", "figcaption", "footer", "head", "iframe", "nav", "noscript", "object", "rp", "rt", "s", "script", "select", "strike", "style", "svg", "template", "textarea", "title", "video", "body.head", "body.end", "docdata", "ed-msg", "ednote", "media", "note"]
+)
+_UNREAD_CLASS = re.compile(r"\b(?:ed-?notes?|editorial-notes?|notepad|wp-caption-text|feedflare)\b", re.IGNORECASE)
+_HIDDEN_STYLE = re.compile(r"display\s*:\s*none", re.IGNORECASE)
+_RAISED = str.maketrans("0123456789+-−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻")
+
+_INLINE = ["a", "abbr", "b", "cite", "code", "em", "font", "html", "i", "mark", "nitf", "q", "small", "span", "sub", "sup", "strong", "td", "time", "u"]
+_NAMES = "|".join(sorted({*_BLOCKS, *_UNREAD, *_INLINE}))
+# A lone opening tag is not enough: "if a<b and c>d" and "the <p> element" are prose.
+_MARKUP = re.compile(
+    rf"</(?:{_NAMES})\s*>|<(?:br|hr)\s*/?>|<(?:{_NAMES}|img|br)\s+[\w:-]+=[\"'\w]|<!--[^<>]*-->|<!\[CDATA\[|<p>(?![\s,.])",
+    re.IGNORECASE,
+)
+_OPENS_WITH_TAG = re.compile(rf"\s*<(?:{_NAMES})>", re.IGNORECASE)
+_ENTITY = re.compile(r"&(?:[A-Za-z][A-Za-z0-9]{1,31}|#[0-9]{1,7}|#[xX][0-9a-fA-F]{1,6});")
+_PARAGRAPH_TAG = re.compile(r"<(?:p|br|div)[\s/>]", re.IGNORECASE)
+_TYPED_BREAK = re.compile(r"(?<=[.!?。”\"])[ \r]?\n|\n[ \t\r]*\n")
+_MOJIBAKE = re.compile("â€|[ÂÃ][\x80-\xbf]")
+
+
+def plain_text(text: str) -> str:
+    """The text without its markup. One that has none comes back as it is."""
+    if "<" in text and _is_markup(text):
+        return html_to_text(text)
+    if "&" not in text or not _ENTITY.search(text):
+        return text
+    unescaped = _ENTITY.sub(lambda found: _character(found[0]), text)
+    # Some exports escape a whole HTML body once more.
+    return html_to_text(unescaped) if _is_markup(unescaped) else unescaped
+
+
+def _is_markup(text: str) -> bool:
+    return bool(_OPENS_WITH_TAG.match(text) or _MARKUP.search(text))
+
+
+def _character(entity: str) -> str:
+    # `html.unescape` would also take the start of an unknown name, as in "&notable;".
+    return html.unescape(entity) if entity[1] == "#" or entity[1:] in html.entities.html5 else entity
+
+
+def html_to_text(markup: str) -> str:
+    """Paragraphs with a blank line between them. Raises `SkipArticle` past the limits."""
+    from lxml import etree
+
+    paragraphs = _Paragraphs(typed_breaks=not _PARAGRAPH_TAG.search(markup))
+    parser = etree.HTMLParser(target=paragraphs, encoding="utf-8", no_network=True)  # type: ignore[call-overload]
+    markup = markup.replace("<![CDATA[", "").replace("]]>", "").replace("\0", " ")
+    parser.feed(b"<body>" + markup.encode(errors="replace"))
+    return repaired(parser.close())
+
+
+def repaired(text: str) -> str:
+    """Undo a publisher's own mis-decoding, as in "worldâ€™s"."""
+    if not _MOJIBAKE.search(text):
+        return text
+    import ftfy
+
+    return "\n".join(map(ftfy.fix_encoding, text.split("\n")))
+
+
+class _Paragraphs:
+    """Takes the parser's events. No tree is built, so a limit stops the parse at once."""
+
+    def __init__(self, *, typed_breaks: bool) -> None:
+        self._typed_breaks = typed_breaks
+        self._pieces: list[str] = []
+        self._open: list[str] = []
+        self._unread_from: int | None = None
+        self._elements = 0
+        self._preformatted = 0
+
+    def start(self, tag: str, attributes: Mapping[str, str]) -> None:
+        self._open.append(tag)
+        self._elements += 1
+        if len(self._open) > MAX_DEPTH:
+            raise oversized("the nesting of the markup", MAX_DEPTH, "levels")
+        if self._elements > MAX_ELEMENTS:
+            raise oversized("the markup", MAX_ELEMENTS, "elements")
+        if self._unread_from is None and (tag in _UNREAD or (attributes and _is_hidden(attributes))):
+            self._unread_from = len(self._open)
+        self._preformatted += tag == "pre"
+        self._write("\n\n" if tag in _BLOCKS else "\n" if tag == "br" else "\t" if tag in ("td", "th") else "")
+
+    def end(self, tag: str) -> None:
+        if self._unread_from == len(self._open):
+            self._unread_from = None
+        del self._open[-1:]
+        self._preformatted -= tag == "pre"
+        self._write("\n\n" if tag in _BLOCKS else "")
+
+    def data(self, text: str) -> None:
+        if self._open[-1:] == ["sup"]:
+            # Otherwise 10<sup>6</sup> would become the figure 106.
+            text = text.translate(_RAISED)
+        if self._preformatted:
+            self._write(text.replace("\t", " "))
+        else:
+            parts = _TYPED_BREAK.split(text) if self._typed_breaks else [text]
+            self._write("\n\n".join(part.replace("\n", " ").replace("\t", " ") for part in parts))
+
+    def _write(self, text: str) -> None:
+        if self._unread_from is None:
+            self._pieces.append(text)
+
+    def close(self) -> str:
+        lines = (
+            " | ".join(" ".join(cell.split()) for cell in line.strip().split("\t"))
+            for line in "".join(self._pieces).split("\n")
+        )
+        return re.sub(r"\n{3,}", "\n\n", "\n".join(lines)).strip()
+
+
+def _is_hidden(attributes: Mapping[str, str]) -> bool:
+    return bool(
+        "hidden" in attributes
+        or _UNREAD_CLASS.search(attributes.get("class", ""))
+        or _HIDDEN_STYLE.search(attributes.get("style", ""))
+    )

@@ -1,0 +1,91 @@
+"""The input topic, where one message is one story."""
+
+import io
+import json
+import re
+from collections.abc import Mapping
+from datetime import datetime
+from itertools import islice
+from typing import Any
+
+from pydantic_core import to_jsonable_python
+
+from sumgate.adapters.readers.arrivals import take_in
+from sumgate.adapters.readers.formats import Columns, format_of, records_of
+from sumgate.adapters.readers.json_records import parse_records
+from sumgate.adapters.readers.options import DEFAULT_OPTIONS, ReadOptions
+from sumgate.adapters.readers.record import MAX_RECORD, Record, shown
+from sumgate.agents.errors import SkipArticle
+from sumgate.agents.intake import OWN_MARK, oversized
+from sumgate.schemas.article import Article
+from sumgate.schemas.base import digest
+from sumgate.schemas.messages import Arrival, Refusal
+
+_NO_TABLE = Columns(lambda names: 0, "a story: a message cannot be CSV")
+_SENTENCE_END = re.compile(r"[^\W\d]{2}[.!?](?:\s|$)|。")
+_DEBRIS = re.compile(r'[\x00-\x08\x0e-\x1f]|["\']\s*:\s*["\'\[{\d]')
+
+
+def read_message(
+    raw: bytes | None,
+    place: str,
+    received_at: datetime,
+    key: bytes | None = None,
+    options: ReadOptions = DEFAULT_OPTIONS,
+) -> Arrival | Refusal:
+    """No input makes it raise. The key names no story, since producers may use any."""
+    try:
+        record = _record(raw, key, options)
+    except SkipArticle as fault:
+        record = Record(fault=fault)
+    if raw is not None and len(raw) <= MAX_RECORD and (record.fault or record.item):
+        record.original = raw.decode(errors="surrogateescape")
+    return take_in(record, options, digest(place, received_at), place, received_at)
+
+
+def read_record(
+    record: Mapping[str, Any] | Article, place: str, received_at: datetime, options: ReadOptions = DEFAULT_OPTIONS
+) -> Arrival | Refusal:
+    """A caller's own object, under the rules of a message."""
+    fields = record.model_dump(exclude_defaults=True) if isinstance(record, Article) else dict(record)
+    if isinstance(record, Article) and (record.converted or record.units is not None or record.context):
+        fields[OWN_MARK] = 1
+    try:
+        raw = json.dumps(fields, default=to_jsonable_python).encode()
+    except (TypeError, ValueError, RecursionError) as error:
+        fault = SkipArticle("invalid", f"not JSON data: {error}")
+        return take_in(Record(fault=fault), options, digest(place, received_at), place, received_at)
+    return read_message(raw, place, received_at, options=options)
+
+
+def _record(raw: bytes | None, key: bytes | None, options: ReadOptions) -> Record:
+    if raw is None:
+        keyed = f" with the key {shown(key.decode(errors='replace'))}" if key else ""
+        raise SkipArticle("empty", f'a null message{keyed}. To withdraw a story, send its id with "status": "canceled"')
+    if len(raw) > MAX_RECORD:
+        raise oversized("the message", MAX_RECORD, "bytes")
+    # What `sumgate send` wrote is JSON in UTF-8, whatever the settings say of other producers.
+    own = raw.endswith(f'"{OWN_MARK}":1}}'.encode())
+    try:
+        text = raw.decode("utf-8" if own else options.encoding, "surrogateescape")
+    except UnicodeError:
+        text = raw.decode(errors="surrogateescape")
+    if not text or text.isspace():
+        raise SkipArticle("empty", "the message is empty")
+    format = "json" if own else options.format or ("json" if text[0] == "{" else format_of(text[:4096], _NO_TABLE))
+    if format == "json" or (format == "text" and not options.format and not _is_prose(text)):
+        records = parse_records(text)
+    else:
+        records = records_of(io.BytesIO(raw), format, options.encoding, _NO_TABLE)
+    match list(islice(records, 2)):
+        case [record]:
+            return record
+        case []:
+            raise SkipArticle("empty", "the message holds no story")
+    raise SkipArticle("invalid", "a message must hold one whole story: `sumgate send` splits a file that has several")
+
+
+def _is_prose(text: str) -> bool:
+    """A few stray words, or the remains of JSON, are a producer's accident and not a story."""
+    head = text[:4096]
+    return len(head) >= 100 and len(_SENTENCE_END.findall(head.replace("<", " "))) >= 2 and not _DEBRIS.search(head)

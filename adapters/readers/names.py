@@ -1,0 +1,107 @@
+"""The names that senders give our fields."""
+
+import re
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any
+
+# Folded, and the most trusted first.
+_SPELLINGS = {
+    "id": "id articleid storyid guid uri uuid itemid postid docid",
+    "revision": "revision rev",
+    "body": "body articlebody fulltext fullcontent articletext storytext bodytext contenttext text content "
+    "bodyhtml contenthtml contentencoded postcontent maintext article story html",
+    "title": "title headline posttitle articletitle heading",
+    "url": "url link permalink canonicalurl weburl articleurl",
+    "feed": "feed",
+    "language": "language lang inlanguage languagecode",
+    "published_at": "publishedat published pubdate datepublished publisheddate publishdate publicationdate publishedon "
+    "publishedtime datepublish webpublicationdate firstcreated versioncreated postdate date",
+    "status": "status pubstatus publicationstatus publishstatus publishingstatus storystatus articlestatus",
+    "embargo": "embargo holduntil notbefore releaseat releasetime sperrfrist",
+    "draft": "draft",
+    "draft_model": "draftmodel",
+    "draft_prompt": "draftprompt",
+    "metadata": "metadata",
+}
+FIELDS = tuple(_SPELLINGS)
+KILL_FLAGS = frozenset({"kill", "killed", "canceled", "cancelled", "retracted", "withdrawn", "withheld", "deleted"})
+"""`"killed": true`, also with `is` in front."""
+KILL_CARRIERS = frozenset({"state", "action", "signal", "type", "event", "operation"})
+"""These mean many things, so only a kill in them counts."""
+BLURBS = frozenset(
+    {"description", "descriptions", "descriptiontext", "descriptionhtml", "summary", "excerpt", "teaser"}
+)
+
+_FIELD_OF = {spelling: name for name, spellings in _SPELLINGS.items() for spelling in spellings.split()}
+_RANK = {spelling: rank for rank, spelling in enumerate(_FIELD_OF)}
+_NINJS = frozenset(
+    {"bodies", "headlines", "descriptions", "bodyxhtml", "versioncreated", "pubstatus", "renditions", "eventdetails"}
+)
+_NOT_ALPHANUMERIC = re.compile(r"[\W_]+")
+
+Mapping = tuple[tuple[str, str], ...]
+Route = tuple[str, ...]
+"""A key, and the keys below it."""
+
+
+def fold(name: str) -> str:
+    """`Published At`, `published_at` and `publishedAt` are one name."""
+    return _NOT_ALPHANUMERIC.sub("", name).casefold()
+
+
+def field_named(key: str) -> str | None:
+    folded = fold(key)
+    if "embargo" in folded:
+        return "embargo"
+    if folded.endswith("pubstatus") or folded.removeprefix("is") in KILL_FLAGS or folded in KILL_CARRIERS:
+        return "status"
+    return _FIELD_OF.get(folded)
+
+
+@dataclass(frozen=True, slots=True)
+class Layout:
+    """Where records with a given set of keys keep each field."""
+
+    routes: dict[str, list[Route]]
+    ninjs: bool
+
+
+def layout_of(keys: Collection[str], mapping: Mapping) -> Layout:
+    # A file's records share their keys, so this is worked out once; a freak record must not stay in the cache.
+    return (_cached_layout if sum(map(len, keys)) < 4_000 else _layout)(tuple(keys), mapping)
+
+
+def _layout(keys: tuple[str, ...], mapping: Mapping) -> Layout:
+    mapped = {ours: route for ours, theirs in mapping if theirs and (route := route_to(theirs, keys))}
+    settled = {ours for ours, theirs in mapping if not theirs} | mapped.keys()
+    routes = {ours: [route] for ours, route in mapped.items()}
+    for key in sorted(keys, key=lambda key: _RANK.get(fold(key), len(_RANK))):
+        name = field_named(key)
+        # `pubstatus` is never a CMS's own column, so a mapping made for one must not hide a wire's kill.
+        if name and (name not in settled or fold(key) == "pubstatus") and (key,) not in mapped.values():
+            routes.setdefault(name, []).append((key,))
+    folded = set(map(fold, keys))
+    return Layout(routes, ninjs=bool(folded & _NINJS) or ("uri" in folded and bool(folded & {"type", "version"})))
+
+
+_cached_layout = lru_cache(maxsize=256)(_layout)
+
+
+def route_to(theirs: str, keys: Iterable[str]) -> Route | None:
+    first, *below = theirs.split(".")
+    by_folded = {fold(key): key for key in keys}
+    if fold(theirs) in by_folded:
+        return (by_folded[fold(theirs)],)
+    return (by_folded[fold(first)], *below) if fold(first) in by_folded else None
+
+
+def follow(fields: dict[str, Any], route: Route) -> Any:
+    value = fields[route[0]]
+    for step in route[1:]:
+        if isinstance(value, list) and step.isdecimal() and int(step) < len(value):
+            value = value[int(step)]
+        else:
+            value = value.get(step) if isinstance(value, dict) else None
+    return value

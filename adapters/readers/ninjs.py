@@ -1,0 +1,81 @@
+"""IPTC ninjs 1, 2 and 3. Only the named fields are taken, so an editorial note goes no further."""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from sumgate.adapters.readers.markup import html_to_text, plain_text
+from sumgate.adapters.readers.names import fold
+from sumgate.agents.intake import storable
+
+_MAX_BODIES = 16
+_NOT_THE_STORY = re.compile("note|advisory|caption|teaser|abstract|summary|description|contact")
+_NOT_TEXT = frozenset({"picture", "graphic", "audio", "video", "event", "planning"})
+
+
+class Item:
+    def __init__(self, fields: dict[str, Any]) -> None:
+        self._fields = _folded(fields)
+
+    @property
+    def headline(self) -> Any:
+        """Not `title`, which is a wire's working name for the item."""
+        headlines = _objects(self._fields.get("headlines"))
+        main = [headline for headline in headlines if headline.get("role") == "main"]
+        return next((headline.get("value") for headline in main + headlines), self._fields.get("headline"))
+
+    @property
+    def version(self) -> int | None:
+        """The standard allows any string. One that is no number cannot be ordered, so arrival decides."""
+        version = self._fields.get("version")
+        text = str(version) if isinstance(version, str | int) else ""
+        return int(text) if text.isdecimal() and len(text) < 19 else None
+
+    @property
+    def other_kind(self) -> str | None:
+        """What the item is, if it is not meant to be a story."""
+        kind = self._fields.get("type")
+        if isinstance(kind, str) and kind in _NOT_TEXT:
+            return kind
+        return "event" if "eventdetails" in self._fields else None
+
+    def best_body(self) -> tuple[str, bool] | None:
+        """The fullest rendition as text, and whether that differs from what was sent."""
+        known, other = [], []
+        for count, (label, sent) in enumerate(self._bodies()):
+            if count == _MAX_BODIES:
+                break
+            if re.search(r"html|\bnitf", label):
+                known.append((html_to_text(storable(sent)), sent))
+            elif "xml" in label:
+                other.append((html_to_text(storable(sent)), sent))
+            else:
+                known.append((plain_text(storable(sent)), sent))
+        # An agency's own XML mixes routing codes with the text, so it is the last resort.
+        bodies = [body for body in known if body[0].strip()] or other
+        if not bodies:
+            return None
+        sizes = [len("".join(text.split())) for text, _ in bodies]
+        whole = [body for body, size in zip(bodies, sizes, strict=True) if size >= 0.98 * max(sizes)]
+        text, sent = max(whole, key=lambda body: (len(re.findall(r"\n\s*", body[0].strip())), body[0] == body[1]))
+        return text, text != sent
+
+    def _bodies(self) -> Iterator[tuple[str, str]]:
+        """Each rendition of the story, with the words that say what format it has."""
+        listed = [
+            (body.get("role"), body.get("contenttype"), body.get("value"))
+            for body in _objects(self._fields.get("bodies"))
+        ]
+        keyed = [(key[4:], "", value) for key, value in self._fields.items() if key.startswith("body")]
+        for role, content_type, value in listed + keyed:
+            role, content_type = (part.lower() if isinstance(part, str) else "" for part in (role, content_type))
+            if isinstance(value, str) and not _NOT_THE_STORY.search(role):
+                yield content_type or role, value
+
+
+def _folded(fields: dict[str, Any]) -> dict[str, Any]:
+    return {fold(key): value for key, value in fields.items()}
+
+
+def _objects(value: Any) -> list[dict[str, Any]]:
+    return [_folded(item) for item in value if isinstance(item, dict)] if isinstance(value, list) else []

@@ -1,0 +1,147 @@
+"""CSV and TSV as spreadsheets save them."""
+
+import csv
+import re
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import chain
+from typing import TextIO
+
+from sumgate.adapters.readers.lines import lines_of, pieces_of
+from sumgate.adapters.readers.names import field_named
+from sumgate.adapters.readers.record import MAX_RECORD, Record, as_json, shown, undecodable
+from sumgate.agents.errors import SkipArticle
+from sumgate.agents.intake import oversized
+
+HEADER_WITHIN = 30
+_WHOLE_WITH_POINT = re.compile(r"\s*(\d+)\.0\s*")
+_ROUNDED = re.compile(r"\s*\d(?:[.,]\d+)?E\+\d+\s*", re.IGNORECASE)
+
+Rating = Callable[[list[str]], int]
+"""How many wanted columns a row names; 0 if it lacks one that is needed."""
+
+
+@dataclass(frozen=True, slots=True)
+class Header:
+    line: int
+    names: list[str]
+    delimiter: str
+    spaced: bool
+
+
+def find_header(lines: Iterable[str], rate: Rating) -> Header | None:
+    """The row that names the most columns, which also settles the delimiter."""
+    best, most = None, 0
+    for number, line in enumerate(lines, 1):
+        for delimiter in ",;\t|" if len(line) < 20_000 else "":
+            with suppress(csv.Error):
+                names = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True), [])
+                if (rating := rate(names)) > most:
+                    best, most = Header(number, names, delimiter, f"{delimiter} " in line), rating
+    return best
+
+
+def table_records(text: TextIO, rate: Rating, wanted: str) -> Iterator[Record]:
+    csv.field_size_limit(max(csv.field_size_limit(), 2 * MAX_RECORD))
+    lines = lines_of(pieces_of(text))
+    top, size = [], 0
+    for line in lines:
+        top.append(line)
+        size += len(line)
+        if len(top) == HEADER_WITHIN or size > MAX_RECORD:
+            break
+    if header := find_header(top, rate):
+        yield from _Rows(header, chain(top[header.line :], lines))
+    elif first := next((line.strip() for line in top if line.strip()), None):
+        problem = (
+            f"no header row with {wanted}; the file starts with {shown(first)}. Name columns with --map FIELD=NAME"
+        )
+        yield Record(line=1, fault=undecodable(first) or SkipArticle("unreadable", problem))
+
+
+class _Rows:
+    def __init__(self, header: Header, lines: Iterator[str]) -> None:
+        self._header = header
+        self._lines = lines
+        self._line = header.line + 1
+        self._taken: list[str] = []
+        self._again: deque[str] = deque()
+        self._retried_to = 0
+        self._after_fault = False
+        self._keys: list[str] = []
+        for name in header.names:
+            # Two columns of one name stay two: either may hold the kill.
+            self._keys.append(name + " " * header.names[: len(self._keys)].count(name))
+        self._ids = [key for key in self._keys if field_named(key) == "id"]
+
+    def __iter__(self) -> Iterator[Record]:
+        while True:
+            self._line += len(self._taken)
+            self._taken = []
+            header = self._header
+            reader = csv.reader(self._feed(), delimiter=header.delimiter, skipinitialspace=header.spaced, strict=True)
+            try:
+                cells = next(reader, None)
+            except csv.Error:
+                yield self._misquoted()
+            except SkipArticle as fault:
+                self._after_fault = True
+                yield Record(line=self._line, fault=fault)
+            else:
+                if cells is None:
+                    return
+                if cells != header.names and any(map(str.strip, cells)):
+                    yield self._record(cells)
+
+    def _feed(self) -> Iterator[str]:
+        size = 0
+        while (line := self._again.popleft() if self._again else next(self._lines, None)) is not None:
+            self._taken.append(line)
+            if (size := size + len(line)) > MAX_RECORD:
+                raise oversized("one row", MAX_RECORD, "characters")
+            yield line
+
+    def _misquoted(self) -> Record:
+        # An open quote swallows the rows after it. They are read again, but only once, to keep the time linear.
+        if self._line > self._retried_to:
+            self._retried_to = self._line + len(self._taken) - 2
+            self._again.extendleft(reversed(self._taken[1:]))
+            del self._taken[1:]
+        text = "".join(self._taken).rstrip("\r\n")
+        cells = text.split(self._header.delimiter)
+        if self._header.delimiter == "\t" and len(cells) == len(self._keys) and not _is_unclosed(cells):
+            return self._record(cells)  # Much TSV has no quoting at all, and a story may open with a quotation.
+        self._after_fault = True
+        before = text.partition('"')[0].split(self._header.delimiter)[:-1]
+        problem = 'a quoted cell is not closed, or holds a quotation mark that is not doubled ("")'
+        fields = dict(zip(self._keys, before, strict=False))
+        return Record(fields, text, self._line, fault=SkipArticle("unreadable", problem))
+
+    def _record(self, cells: list[str]) -> Record:
+        width = len(self._keys)
+        fields = dict(zip(self._keys, cells + [""] * (width - len(cells)), strict=False))
+        if any(map(str.strip, cells[width:])) or (self._after_fault and len(cells) < width):
+            problem = f"the row has {len(cells)} cells and the header {width}: quote a cell that holds the separator"
+            # After a broken row this may be a paragraph of it, and its first words are no story's id.
+            known = {} if self._after_fault else dict(list(fields.items())[:1])
+            return Record(known, "".join(self._taken), self._line, fault=SkipArticle("unreadable", problem))
+        self._after_fault = False
+        original = as_json(fields)
+        record = Record(fields, original, self._line, fault=undecodable(original))
+        for key, cell in fields.items():
+            # The same table saved on Windows must not pass for a correction of every story.
+            if "\r" in cell:
+                fields[key], record.altered = cell.replace("\r\n", "\n").replace("\r", "\n"), True
+        for key in self._ids:
+            if whole := _WHOLE_WITH_POINT.fullmatch(fields[key]):
+                fields[key] = whole[1]
+            elif _ROUNDED.fullmatch(fields[key]):
+                problem = f"the spreadsheet rounded the id to {shown(fields.pop(key))}: format that column as text"
+                record.fault = SkipArticle("invalid", problem)
+        return record
+
+
+def _is_unclosed(cells: list[str]) -> bool:
+    return any(cell.startswith('"') and cell.count('"') % 2 for cell in cells)
