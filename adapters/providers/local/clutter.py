@@ -1,0 +1,30 @@
+"""What a web page or a wire leaves in a body that is no part of the report."""
+
+import re
+
+_AGENCY = r"\((?:CNN[\w ]{0,12}|AP|AFP|Reuters|UPI|PA|AAP|ANI|PTI|IANS|dpa|Xinhua|Bloomberg|[A-Z]{2,5})\)"
+_PLACE = r"[A-Z][\w.'’]{0,20}(?:,? [A-Z0-9][\w.'’]{0,20}){0,5}"
+_TAG = re.compile(
+    rf"\s*(?:(?:{_PLACE} ?)?{_AGENCY} ?(?:[-–—]{{1,2}} ?|(?=[A-Z\"“']))"
+    rf"|[A-Z]{{3}}[A-Z .]{{0,25}}(?:, {_PLACE})? ?(?:[–—]|--| - ) ?|[-–—•*] )"
+)
+_CLUTTER = re.compile(
+    r"\bpictured\b|\((?:\w+ )?(?:left|right|centre|center|above|below|[LRC])\)|, (?:left|right|centre|center|above),"
+    r"|\b(?:scroll down|click here|read more|sign up|subscribe to|all rights reserved|getty images|file photo"
+    r"|follow us|our newsletter|contributed to this (?:report|story)|editor['’]s note)\b"
+    r"|^(?:photo|image|video|watch|related|read|advertisement|updated|published|credit)\s?:|https?://|©|\s\.$|\|",
+    re.I,
+)
+_CAPTION_LABEL = re.compile(r"[A-Z][\w'’-]*(?: [\w'’-]+){0,2}: [A-Z]")
+_ENDING = re.compile(r"""[.!?]["”'’)]{0,2}$""")
+
+
+def without_tags(sentence: str) -> str:
+    """The sentence without a leading dateline, agency tag or bullet."""
+    tag = _TAG.match(sentence)
+    return sentence[tag.end() :] if tag else sentence
+
+
+def is_clutter(sentence: str) -> bool:
+    """A caption, a subheading, a credit or a link."""
+    return bool(_CLUTTER.search(sentence) or _CAPTION_LABEL.match(sentence) or not _ENDING.search(sentence))

@@ -1,0 +1,48 @@
+"""Sentences copied whole from the source. They need no model, but can still mislead out of their place."""
+
+from bisect import bisect_right
+
+from sumgate.adapters.providers.local.clutter import without_tags
+from sumgate.adapters.providers.local.quoting import PRONOUN_SUBJECT, quotations, without_quotations
+from sumgate.adapters.providers.local.terms import names
+from sumgate.schemas.source import Source
+
+
+def _key(text: str) -> str:
+    return "".join(without_tags(text).casefold().split()).rstrip(".")
+
+
+class Copies:
+    def __init__(self, source: Source) -> None:
+        self._units = source.units
+        self._places = {_key(unit.text): place for place, unit in reversed(list(enumerate(source.units)))}
+        self._quotations = quotations(source.body)
+
+    def place_of(self, sentence: str) -> int | None:
+        return self._places.get(_key(sentence))
+
+    def is_quoted(self, place: int) -> bool:
+        """Whether the unit lies in the middle of a longer quotation, with no mark of its own to show it."""
+        unit = self._units[place]
+        before = bisect_right(self._quotations, (unit.start, 0)) - 1
+        return before >= 0 and unit.end < self._quotations[before][1]
+
+    def problem(self, place: int, previous: str) -> str:
+        """What goes wrong when this unit follows `previous`, the summary's sentence before it."""
+        if place and self.place_of(previous) == place - 1:
+            return ""
+        if self.is_quoted(place):
+            return "the source has this only inside a quotation, and the speaker is gone"
+        if PRONOUN_SUBJECT.match(self._units[place].text):
+            meant, read = self._antecedents(place), names(without_quotations(previous))
+            if meant and read and not meant & read:
+                return "its pronoun stands for someone else in the source"
+        return ""
+
+    def _antecedents(self, place: int) -> set[str]:
+        found: set[str] = set()
+        for unit in reversed(self._units[max(0, place - 4) : place]):
+            found |= names(without_quotations(unit.text))
+            if found and not PRONOUN_SUBJECT.match(unit.text):
+                break
+        return found

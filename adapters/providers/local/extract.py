@@ -1,0 +1,119 @@
+"""Writes a summary by choosing whole sentences that can stand on their own."""
+
+import re
+from collections.abc import Sequence
+
+from sumgate.adapters.providers.local.clutter import is_clutter
+from sumgate.adapters.providers.local.copies import Copies
+from sumgate.adapters.providers.local.gist import Gist
+from sumgate.adapters.providers.local.neutrality import slant
+from sumgate.adapters.providers.local.quoting import SPEECH_VERB, has_half_quotation, without_quotations
+from sumgate.adapters.providers.local.terms import terms
+from sumgate.agents.checks import run_checks
+from sumgate.agents.protocols import Brief
+from sumgate.agents.text import count_words
+from sumgate.schemas.source import Draft, Sentence
+from sumgate.schemas.verdict import Attempt
+
+_USUAL_WORDS = 80
+_MOST_SENTENCES = 3
+_SHORTLIST = 40
+_LEANS_BACK = re.compile(
+    r"(?:but|and|so|yet|or|also|however|instead|still|then|meanwhile|that|this|these|those|such|both|another|others?)\b"
+    r"|(?:[\w'’]+,? ){0,3}?(?:he|she|they|it|his|her|their|its)\b|.*\b(?:he|she|they) (?:said|says|added|told|wrote)\W*$",
+    re.I,
+)
+_PERSONAL = re.compile(r"\b(?:I|[Ww]e|[Oo]ur|[Mm]y|me|us|[Yy]our?)\b|[?!]")
+
+
+def extract(brief: Brief) -> Draft | None:
+    """None when no sentence of the source can be used."""
+    return _Selection(brief).draft()
+
+
+class _Selection:
+    def __init__(self, brief: Brief) -> None:
+        self._brief, self._gist, self._copies = brief, Gist(brief.source), Copies(brief.source)
+        self._texts = self._gist.sentences
+        self._limit = brief.rubric.max_words or max(_USUAL_WORDS, 2 * brief.rubric.min_words)
+        self._aim = min(self._limit, max(_USUAL_WORDS, brief.rubric.min_words))
+        self._lengths = [count_words(text) for text in self._texts]
+
+    def draft(self) -> Draft | None:
+        barred = {place for attempt in self._brief.earlier for place in self._at_fault(attempt)}
+        fitting = (place for place, length in enumerate(self._lengths) if 0 < length <= self._limit)
+        ranked = sorted((place for place in fitting if place not in barred), key=self._merit, reverse=True)
+        worth = {
+            place: self._merit(place) - self._flaws(place) for place in ranked[:_SHORTLIST] if self._is_allowed(place)
+        }
+        rejected = {attempt.summary for attempt in self._brief.earlier}
+        while chosen := self._choose(worth):
+            if (draft := self._draft_of(chosen)).text not in rejected:
+                return draft
+            # No sentence was blamed for this draft, so the one that the rest were chosen around goes.
+            del worth[chosen[0]]
+        return None
+
+    def _choose(self, worth: dict[int, float]) -> list[int]:
+        chosen: list[int] = []
+        while True:
+            length = sum(self._lengths[place] for place in chosen)
+            short = not chosen or length < self._brief.rubric.min_words
+            if not short and len(chosen) >= _MOST_SENTENCES:
+                return chosen
+            room = (self._limit if short or len(chosen) == 1 else self._aim) - length
+            gains = {
+                place: self._gain(place, worth[place], chosen)
+                for place in worth
+                if place not in chosen and self._lengths[place] <= room
+            }
+            best = max(gains, key=gains.__getitem__, default=None)
+            if best is None or (not short and gains[best] < 0.25):
+                return chosen
+            chosen.append(best)
+
+    def _merit(self, place: int) -> float:
+        return float(self._gist.vectors[place] @ self._gist.topic) + 0.45 / (1 + place / 2)
+
+    def _flaws(self, place: int) -> float:
+        text = self._texts[place]
+        own_voice = without_quotations(text)
+        unattributed = 2 * len(own_voice) < len(text) and not SPEECH_VERB.search(own_voice)
+        misleading = has_half_quotation(text) or unattributed or self._copies.is_quoted(place)
+        return (
+            2.0 * misleading
+            + 1.0 * is_clutter(text)
+            + 0.8 * (slant(text) >= 0.5)
+            + 0.4 * bool(_PERSONAL.search(own_voice))
+            + 0.3 * (self._lengths[place] < 8)
+            + 0.15 * (2 * len(own_voice) < len(text))
+        )
+
+    def _gain(self, place: int, worth: float, chosen: Sequence[int]) -> float:
+        if place and place - 1 not in chosen and _LEANS_BACK.match(self._texts[place]):
+            worth -= 1.0
+        if not chosen:
+            return worth
+        likeness = max(float(self._gist.vectors[place] @ self._gist.vectors[other]) for other in chosen)
+        own = set(terms(self._texts[place]))
+        repeated = len(own & {term for other in chosen for term in terms(self._texts[other])}) / max(len(own), 1)
+        return worth - 1.5 * max(0.0, likeness - 0.6) - 1.5 * max(0.0, repeated - 0.3)
+
+    def _is_allowed(self, place: int) -> bool:
+        findings = run_checks(self._brief.source, self._draft_of([place]), self._brief.rubric)
+        return not any(finding.severity == "block" and finding.check != "length" for finding in findings)
+
+    def _at_fault(self, attempt: Attempt) -> set[int]:
+        blocked = {finding.sentence for finding in attempt.findings if finding.severity == "block"}
+        blamed = (
+            sentence.text
+            for number, sentence in enumerate(attempt.sentences, 1)
+            if number in blocked or sentence.verdict in ("unsupported", "contradicted")
+        )
+        return {place for text in blamed if (place := self._copies.place_of(text)) is not None}
+
+    def _draft_of(self, places: Sequence[int]) -> Draft:
+        units = self._brief.source.units
+        return Draft(
+            sentences=tuple(Sentence(text=self._texts[place], evidence=(units[place].id,)) for place in sorted(places))
+        )
