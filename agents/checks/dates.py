@@ -14,9 +14,11 @@ _OTHER_SENSE = re.compile(
     r"|(?:the|his|her|their|its|our|my) last night|hoy (?:en )?día|hoy por hoy|gaur egun|오늘날|今日的|明日香|[说证表声]明天|如今"
 )
 _NOWADAYS = re.compile(
-    r"today['’]s|\b(?:until|even|still|of|than|remains?|is|are)\b[\w ]{0,40} today(?= ?[.,;]| ?$)|^today ?,|(?:of|for) tomorrow['’]s"
-    r"|(?:hasta|de|aún|todavía) hoy|(?:bis|noch|von) heute|heutigen (?![a-z]+tag|mittwoch)|heute noch|jusqu.à aujourd|até hoje"
-    r"|오늘의|今日の|今日では|今日まで"
+    r"(?:today|tomorrow) ?['’]s (?:generation|world|society|youth|young|children|money|prices|standards|dollars|leaders)"
+    r"|\b(?:until|even|of|than) today|\b(?:still|remains?)\b[\w ]{0,40} today"
+    r"|^today,? (?:\w+ ){0,3}(?:is|are|most|many|only|remains?|still)\b(?! due| expected| set| to )"
+    r"|(?:hasta|aún|todavía) hoy|(?:bis|noch) heute|heutigen (?![a-z]+tag|mittwoch)|heute noch"
+    r"|jusqu.à aujourd|até hoje|今日では|今日まで"
 )
 _OTHER_YEAR = {
     -1: ("last ", "a year ago", "a year earlier", "previous year", "pasado", "vergangen", "letzte", "vorjahr", "dernier", "dernière",
@@ -38,7 +40,10 @@ def _relative_days(language: str) -> re.Pattern[str]:
 
 def _overlaps(pattern: re.Pattern[str], text: str, start: int, end: int) -> bool:
     first = max(start - 50, 0)
-    return any(found.start() < end - first and start - first < found.end() for found in pattern.finditer(text[first : end + 20]))
+    return any(
+        found.start() < end - first and start - first < found.end()
+        for found in pattern.finditer(text[first : end + 40])
+    )
 
 
 def check_relative_dates(proof: Proof) -> Iterator[Fault]:
@@ -78,12 +83,19 @@ def days_meant(proof: Proof) -> set[date]:
     published, source = proof.source.published, proof.folded_source
     if published is None:
         return set()
-    shifts = {0, *(shift for word, shift in RELATIVE_DAYS.get(proof.source.language or "en", {}).items() if word in source)}
+    shifts = {
+        0,
+        *(shift for word, shift in RELATIVE_DAYS.get(proof.source.language or "en", {}).items() if word in source),
+    }
     for name, weekday in WEEKDAYS.items():
         if name in source:
             ahead = (weekday - published.weekday()) % 7
             shifts |= {ahead, ahead - 7} if ahead else {-7, 7}
     return {day for shift in shifts if (day := _shifted(published, shift))}
+
+
+def _names_month(source: str, number: float) -> bool:
+    return any(month == number and re.search(rf"\b{name}\b", source) for name, month in MONTHS.items())
 
 
 def follows_from_date(proof: Proof, figure: Figure, text: str) -> bool:
@@ -96,14 +108,19 @@ def follows_from_date(proof: Proof, figure: Figure, text: str) -> bool:
         cues = _OTHER_YEAR.get(int(value) - published.year, ()) if published else ()
         return any(day.year == value for day in days) or any(cue in source for cue in cues)
     if text.startswith(("월", "月"), figure.end):
-        if any(month == value and len(name) > 3 and name in source for name, month in MONTHS.items()):
+        if _names_month(source, value):
             return True
         # "Last month" and "next month".
-        shifts = {0, *(shift for cue, shift in {"지난달": -1, "先月": -1, "다음 달": 1, "来月": 1}.items() if cue in source)}
+        shifts = {
+            0,
+            *(shift for cue, shift in {"지난달": -1, "先月": -1, "다음 달": 1, "来月": 1}.items() if cue in source),
+        }
         return any((day.month + shift - 1) % 12 + 1 == value for day in days for shift in shifts)
     near = max(figure.start - 16, 0)
     for numeric in _NUMERIC_DATE.finditer(text, near, figure.end + 10):
         if numeric.start() <= figure.start < numeric.end():
+            if _names_month(source, value):
+                return True
             parts = sorted(map(int, re.findall(r"\d+", numeric[0])))
             return any(parts == sorted((day.day, day.month, day.year)) for day in days)
     if text.startswith(("일", "日"), figure.end):

@@ -15,6 +15,8 @@ from sumgate.agents.text.words import fold
 _CAPITALIZED = r"[A-ZÀ-ÖØ-ÞĀ-ŽА-Я][a-zA-ZÀ-ÖØ-öø-žА-я]+"
 _NAME = re.compile(rf"{_CAPITALIZED}(?:[ -]{_CAPITALIZED}){{0,6}}|[ァ-ヺー]{{3,40}}")
 _NAME_PART = re.compile(r"[^ -]+")
+# A sentence's first word is capitalized anyway, so it counts as a name only when it speaks.
+_SPEAKER = re.compile(r"(?!(?:He|She|It|They|Police|Both|One|Another|Some|Many)\b)\w+(?<!s) (?:said|says|told|added)\b")
 _NOT_NAMES = frozenset({"mr", "mrs", "ms", "dr", "the", "ceo", "us", "uk", "tv", "st", "sr", "sra"})
 
 _HEDGES = {
@@ -27,7 +29,10 @@ _HEDGES = {
         "presunt|supuest|acusa|sospech|al parecer|podría|posible|probable|prevé|habría",
         "según|dij|afirm|denunci|asegur|pued|previst|señal",
     ),
-    "de": ("mutmaßlich|angeblich|soll |sollen |verdacht|verdächtig|könnte|möglicherweise|offenbar|vorgeworfen|wirft ", "laut |sagte|zufolge|habe |sei "),
+    "de": (
+        "mutmaßlich|angeblich|soll |sollen |verdacht|verdächtig|könnte|möglicherweise|offenbar|vorgeworfen|wirft ",
+        "soll|laut |sagte|zufolge|habe |sei ",
+    ),
     "fr": ("présumé|soupçonn|accus|aurait|pourrait", "selon|déclar|affirm"),
     "pt": ("supost|alegad|suspeit|acusa|poderá|poderia|teria", "segundo|disse|afirm"),
     "ko": ("혐의|의혹|주장|추정|가능성|것으로 보|것으로 알려|전망", "따르면|밝혔|말했|예상|수 있|전했"),
@@ -54,11 +59,19 @@ def check_names(proof: Proof) -> Iterator[Fault]:
     for number, sentence in proof.claims:
         text = sentence.text
         for name in _NAME.finditer(text):
-            if fold(name[0]) in proof.folded_source or text[name.start() - 1 : name.start()].isalpha() and text[name.start() - 1] < "\u0e00":
+            if (
+                fold(name[0]) in proof.folded_source
+                or text[name.start() - 1 : name.start()].isalpha()
+                and text[name.start() - 1] < "\u0e00"
+            ):
                 continue
             parts = list(_NAME_PART.finditer(text, *name.span()))
             before = text[max(name.start() - 4, 0) : name.start()].rstrip(" *")
-            if not (before[-1:].isalnum() or before.endswith((",", "("))) and not name[0].isupper():
+            if (
+                not (before[-1:].isalnum() or before.endswith((",", "(")))
+                and not name[0].isupper()
+                and not _SPEAKER.match(text, name.start())
+            ):
                 del parts[0]
             # German capitalizes every noun, and a translation has its own words for places and titles.
             if (proof.language == "de" or proof.translated) and " " not in name[0]:
@@ -74,7 +87,11 @@ def check_names(proof: Proof) -> Iterator[Fault]:
 def _is_known(proof: Proof, name: str) -> bool:
     word = fold(name)
     # The stem lets "Italian" rest on "Italy".
-    stem = word[: max(4, len(word) - 3)] if word.endswith(("an", "ese", "ish", "s", "i")) or proof.language == "eu" else word
+    stem = (
+        word[: max(4, len(word) - 3)]
+        if word.endswith(("an", "ese", "ish", "s", "i")) or proof.language == "eu"
+        else word
+    )
     if word in _NOT_NAMES or stem in proof.folded_source or _unaccented(stem) in proof.once(_plain_source):
         return True
     if word in WEEKDAYS or word in MONTHS:
@@ -115,6 +132,6 @@ def _hedge_over(sentence: str, unit: str, hedges: tuple[str, ...], language: str
         start, end = (max(at - _HEDGE_REACH // 3, 0), at + len(hedge)) if verb_last else (at, at + _HEDGE_REACH)
         hedged = terms(folded[start:end].replace(hedge, " "))
         shared = sum(term in sentence for term in hedged)
-        if shared >= 2 and shared * 3 >= len(hedged):
+        if hedged and shared >= min(2, len(hedged)) and shared * 3 >= len(hedged):
             return unit[start:end] if verb_last or end >= len(unit) else unit[start:end].rpartition(" ")[0]
     return None

@@ -2,9 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from sumgate.agents.checks.dates import follows_from_date
-from sumgate.agents.checks.matching import Match, Passage, exact, match
+from sumgate.agents.checks.matching import TIME_NOUNS, Match, Passage, exact, match
 from sumgate.agents.checks.proof import Fault, Proof
 from sumgate.agents.checks.wording import chat_spans
 from sumgate.agents.text.figures import Figure
@@ -14,7 +15,19 @@ from sumgate.schemas.source import Sentence
 _COUNTABLE = 4
 """Up to this, a number in words may be the writer's own count of things that the source lists."""
 _LONGEST_CITATION = 4000
-_LINKING_WORDS = frozenset({"", "of", "and", "or", "in", "to", "de", "y", "other", "more", "are", "were", "have", "der"})
+_LINKING_WORDS = frozenset(
+    {"", "of", "and", "or", "in", "to", "de", "y", "other", "more", "are", "were", "have", "der"}
+)
+_YEARS = frozenset({"year", "año", "jahre", "jahren", "an", "ano", "urte", "년", "年"})
+_ABSENT = 'The figure "{}" is not in the source. Give it as the source does, or leave it out.'
+
+
+class _Remark(NamedTuple):
+    check: str
+    message: str
+    """With `{}` where the figure goes."""
+    figure: Figure
+    certain: bool = True
 
 
 def check_figures(proof: Proof) -> Iterator[Fault]:
@@ -42,37 +55,67 @@ def _survey(proof: Proof) -> dict[str, list[Fault]]:
     return faults
 
 
-def _examine(proof: Proof, number: int, sentence: Sentence) -> Iterator[tuple[str, str, Figure, bool]]:
+def _examine(proof: Proof, number: int, sentence: Sentence) -> Iterator[_Remark]:
     own = Passage(sentence.text, proof.language)
-    claims = [figure for figure in own.figures if not figure.implied and not _is_furniture(proof, number, own, figure)]
+    claims = [figure for figure in own.figures if _is_a_claim(figure) and not _is_furniture(proof, number, own, figure)]
     if not claims:
         return
-    citation = "\n\n".join(proof.cited(sentence))
-    cited = proof.once(_whole_source) if len(citation) > _LONGEST_CITATION else Passage(citation, proof.source.language)
+    units = proof.cited(sentence)
+    if sum(map(len, units)) > _LONGEST_CITATION:
+        cited = proof.once(_whole_source)
+    else:
+        cited = Passage("\n\n".join(units), proof.source.language)
     for claim in claims:
         same = exact(claim, cited)
-        if same and (claim.partner is None or not claim.dashed or frozenset((claim.partner, claim.value)) in cited.pairs):
-            if message := _changed_margin(claim, same):
-                yield "qualifier", message, claim, True
-            continue
-        if not same and match(claim, own, cited) is Match.ROUNDED:
-            continue
-        source = proof.once(_whole_source)
-        found = match(claim, own, source)
-        if found < Match.ROUNDED and (_is_in_a_guess(claim, own, source) or follows_from_date(proof, claim, own.text)):
-            continue
-        if found is Match.NONE:
-            message = 'The figure "{}" is not in the source. Give it as the source does, or leave it out.'
-            yield "figure", message, claim, _is_certain(claim, own, source, cited)
-        elif found is Match.PERHAPS:
-            yield "figure", 'The source does not give "{}" in that form or with that unit.', claim, False
-        elif pair := _unknown_pair(claim, own, source):
-            yield "figure", 'The score or range "{}" is not in the source.', *pair
-        elif not same:
-            if citation:
-                yield "figure_place", '"{}" is in the source, but not in the units that this sentence cites.', claim, True
-            if message := _changed_margin(claim, exact(claim, source)):
-                yield "qualifier", message, claim, True
+        if same and ((halves := _pair(claim, own)) is None or halves in cited.pairs):
+            yield from _changed_margin(claim, own, same)
+        elif same or match(claim, own, cited) is not Match.ROUNDED:
+            yield from _look_further(proof, claim, own, cited, is_cited=bool(same) or not units)
+
+
+def _look_further(proof: Proof, claim: Figure, own: Passage, cited: Passage, *, is_cited: bool) -> Iterator[_Remark]:
+    source = proof.once(_whole_source)
+    found = match(claim, own, source)
+    if found < Match.ROUNDED and (_is_in_a_guess(claim, own, source) or _is_a_date_meant(proof, claim, own, source)):
+        return
+    if found is Match.NONE:
+        certain = _is_certain(claim, own, source, cited)
+        if certain or not claim.implied:
+            yield _Remark("figure", _ABSENT, claim, certain)
+    elif found is Match.PERHAPS:
+        yield _Remark("figure", 'The source does not give "{}" in that form or with that unit.', claim, certain=False)
+    elif (halves := _pair(claim, own)) and halves not in source.pairs:
+        # Both halves of 3-2 may be somewhere in a report of a match that ended 3-1.
+        first = own.before(claim)
+        altered = any(halves & score for score in source.scores)
+        yield _Remark(
+            "figure", 'The score or range "{}" is not in the source.', Figure(first.start, claim.end, 0), altered
+        )
+    elif not is_cited and not claim.implied:
+        yield _Remark("figure_place", '"{}" is in the source, but not in the units that this sentence cites.', claim)
+        yield from _changed_margin(claim, own, exact(claim, source))
+
+
+def _is_a_claim(figure: Figure) -> bool:
+    """ "First" and "second" are mostly not places in an order."""
+    return not figure.implied or (figure.kind == "ordinal" and figure.value > 2)
+
+
+def _pair(claim: Figure, own: Passage) -> frozenset[float] | None:
+    """The halves of the score or short range that this figure ends."""
+    if not claim.ends_a_score or claim.partner is None:
+        return None
+    first = own.before(claim)
+    return frozenset((claim.partner, claim.value)) if claim.start - first.end == 1 and not first.dashed else None
+
+
+def _is_a_date_meant(proof: Proof, claim: Figure, own: Passage, source: Passage) -> bool:
+    if claim.is_year and (published := proof.source.published):
+        # "Two years ago".
+        spans = source.by_value.get(abs(claim.value - published.year), ())
+        if any(source.noun(span) in _YEARS for span in spans):
+            return True
+    return follows_from_date(proof, claim, own.text)
 
 
 def _is_furniture(proof: Proof, number: int, own: Passage, figure: Figure) -> bool:
@@ -89,42 +132,30 @@ def _is_in_a_guess(claim: Figure, own: Passage, source: Passage) -> bool:
     """`26, 000` is two figures, or one that the source has."""
     return any(
         guess.implied and guess.start <= claim.start and claim.end <= guess.end and exact(guess, source)
-        for guess in own.figures
+        for guess in own.near(claim)
     )
 
 
 def _is_certain(claim: Figure, own: Passage, source: Passage, cited: Passage) -> bool:
     if claim.kind == "label":
         # F-35 for F-16 is a wrong figure; COVID-19 for "the virus" is a name.
-        return any(figure.kind == "label" and figure.unit == claim.unit for figure in source.figures)
-    if claim.spelled and claim.value <= _COUNTABLE and not claim.unit:
-        noun = own.noun(claim)
-        return noun not in _LINKING_WORDS and any(
-            not figure.implied and cited.noun(figure) == noun and not exact(figure, own) for figure in cited.figures
-        )
-    return True
-
-
-def _unknown_pair(claim: Figure, own: Passage, source: Passage) -> tuple[Figure, bool] | None:
-    """Both halves of `3-2` may be somewhere in a report of a match that ended 3-1."""
-    if not claim.dashed or claim.partner is None or claim.kind != "number" or claim.partner > 200:
-        return None
-    halves = frozenset((claim.partner, claim.value))
-    first = max((figure for figure in own.figures if figure.end <= claim.start), key=lambda figure: figure.end)
-    if halves in source.pairs or claim.start - first.end > 1:
-        return None
-    altered = any(
-        figure.dashed and figure.partner is not None and figure.partner <= 200 and halves & {figure.partner, figure.value}
-        for figure in source.figures
+        return claim.unit in source.labels
+    if not claim.spelled or claim.unit or (claim.value > _COUNTABLE and claim.kind != "ordinal"):
+        return True
+    # A count is wrong for certain when the evidence counts the same thing otherwise.
+    noun = own.noun(claim)
+    return noun not in _LINKING_WORDS and any(
+        figure.kind == claim.kind and _is_a_claim(figure) and cited.noun(figure) == noun and not exact(figure, own)
+        for figure in cited.figures[:200]
     )
-    return Figure(first.start, claim.end, claim.value), altered
 
 
-def _changed_margin(claim: Figure, same: list[Figure]) -> str | None:
+def _changed_margin(claim: Figure, own: Passage, same: list[Figure]) -> Iterator[_Remark]:
     margins = {figure.margin for figure in same}
-    if not margins or claim.margin in margins or claim.is_year:
-        return None
-    if claim.margin == "about" or (claim.margin == "" and margins == {"about"} and claim.partner is not None):
-        return None
-    given = f"as {min(margins - {''})} that figure" if margins != {""} else "as an exact figure"
-    return f'The summary gives "{{}}" {f"as {claim.margin} that figure" if claim.margin else "as exact"}, and the source {given}.'
+    if not margins or claim.margin in (*margins, "about") or claim.is_year or claim.implied:
+        return
+    # "Over seven days" is as often "during".
+    if {claim.margin, *margins} == {"", "over"} and own.noun(claim) in TIME_NOUNS:
+        return
+    said, given = (f"{margin} that figure" if margin else "exact" for margin in (claim.margin, max(margins)))
+    yield _Remark("qualifier", f'The summary gives "{{}}" as {said}, and the source as {given}.', claim)

@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from enum import IntEnum
 from functools import cached_property
+from operator import attrgetter
 
 from sumgate.agents.text.figure_words import PERCENT, POINTS, SHARES, SPANS, same_unit
 from sumgate.agents.text.figures import Figure, find_figures
@@ -19,7 +20,11 @@ _DECADE_AFTER = re.compile(r"[대代]")
 _DECADE_BEFORE = re.compile(r"(?:años|década de(?: los)?|années|anos) $")
 _UNIT_REACH = 120
 """How far, in characters, a unit carries over to a bare number: "34% for Labour, 33 for the Tories"."""
-_MOST_NEIGHBOURS = 200
+_MOST_NEIGHBOURS = 40
+_MOST_VALUES = 200
+_SPAN_STEMS = {span.removesuffix("s")[:6]: size for span, size in SPANS.items()}
+TIME_NOUNS = frozenset({*_SPAN_STEMS, "month", "minute", "mese", "minuto", "monate"})
+_start = attrgetter("start")
 
 
 class Match(IntEnum):
@@ -39,14 +44,27 @@ class Passage:
     @cached_property
     def by_value(self) -> dict[float, list[Figure]]:
         index: dict[float, list[Figure]] = defaultdict(list)
+        senses = set()
         for figure in self.figures:
             for value in figure.values if figure.remote is None else (*figure.values, figure.remote):
-                index[value].append(figure)
+                # A table may repeat one number thousands of times; past the cap only a new sense of it is kept.
+                sense = value, figure.kind, figure.unit, figure.scale
+                if len(index[value]) < _MOST_NEIGHBOURS or sense not in senses:
+                    index[value].append(figure)
+                    senses.add(sense)
         return index
 
     @cached_property
     def pairs(self) -> set[frozenset[float]]:
         return {frozenset((figure.partner, figure.value)) for figure in self.figures if figure.partner is not None}
+
+    @cached_property
+    def scores(self) -> set[frozenset[float | None]]:
+        return {frozenset((figure.partner, figure.value)) for figure in self.figures if figure.ends_a_score}
+
+    @cached_property
+    def labels(self) -> set[str]:
+        return {figure.unit for figure in self.figures if figure.kind == "label"}
 
     @cached_property
     def derived(self) -> set[tuple[str, int]]:
@@ -76,37 +94,45 @@ class Passage:
 
     def between(self, low: float, high: float) -> Iterator[Figure]:
         first = bisect_left(self._values, low)
-        for value in self._values[first : first + _MOST_NEIGHBOURS]:
+        for value in self._values[first : first + _MOST_VALUES]:
             if value >= high:
                 return
-            yield from self.by_value[value][:_MOST_NEIGHBOURS]
+            yield from self.by_value[value]
 
     def noun(self, figure: Figure) -> str:
         """The stem of the word after a figure, which is usually what it counts."""
         word = _NEXT_WORD.match(self.text, figure.end)
         return word[1].removesuffix("s")[:6] if word else ""
 
+    def near(self, figure: Figure) -> list[Figure]:
+        first, last = (bisect_left(self.figures, figure.start + way * _UNIT_REACH, key=_start) for way in (-1, 1))
+        return self.figures[first:last]
+
+    def before(self, figure: Figure) -> Figure:
+        return max((other for other in self.near(figure) if other.end <= figure.start), key=_start, default=figure)
+
     def has_unit_near(self, figure: Figure, unit: str) -> bool:
-        first = bisect_left(self.figures, figure.start - _UNIT_REACH, key=lambda other: other.start)
-        return any(
-            other.start < figure.end + _UNIT_REACH and same_unit(other.unit, unit)
-            for other in self.figures[first : first + 40]
-        )
+        return any(same_unit(other.unit, unit) for other in self.near(figure))
+
+    def follows_at(self, figure: Figure) -> bool:
+        return self.text.endswith((" at ", " las ", " um ", " à "), 0, figure.start)
 
 
 def exact(claim: Figure, passage: Passage) -> list[Figure]:
     return [
         figure
         for value in claim.values
-        for figure in passage.by_value.get(value, ())[:_MOST_NEIGHBOURS]
+        for figure in passage.by_value.get(value, ())
         if value in figure.values and _agrees(claim, figure) and _same_size(claim, figure, value)
     ]
 
 
 def _same_size(claim: Figure, figure: Figure, value: float) -> bool:
     """`5m` and `5k` share the reading 5, and are still not the same."""
-    return not (claim.also and figure.also and claim.kind == "number") or claim.value == figure.value or (
-        1 in (claim.scale, figure.scale) and value != 0
+    return (
+        not (claim.also and figure.also and claim.kind == "number")
+        or claim.value == figure.value
+        or (1 in (claim.scale, figure.scale) and value != 0)
     )
 
 
@@ -114,6 +140,8 @@ def _agrees(claim: Figure, figure: Figure) -> bool:
     if (claim.kind == "time") != (figure.kind == "time"):
         return False
     claimed, given = ("" if one.kind == "label" else one.unit for one in (claim, figure))
+    if (claim.borrowed and not given) or (figure.borrowed and not claimed):
+        return True
     # An amount may drop its currency, but a count is no percentage.
     return same_unit(claimed, given) if claimed else given not in (PERCENT, POINTS)
 
@@ -133,8 +161,7 @@ def _clock(claim: Figure, passage: Passage) -> Match:
         # 15.30, "las tres y media", or "at three in the afternoon".
         written = (round(shown + minute / parts, 2) for shown in (hour, hour % 12) for parts in (100, 60))
         for figure in (one for value in written for one in passage.by_value.get(value, ())):
-            before = passage.text[max(figure.start - 7, 0) : figure.start]
-            if not figure.unit and (minute or figure.step < 1 or before.endswith((" at ", " las ", " um ", " à "))):
+            if not figure.unit and (minute or figure.step < 1 or passage.follows_at(figure)):
                 return Match.PERHAPS
     return Match.NONE
 
@@ -152,7 +179,9 @@ def _period(claim: Figure, sentence: Passage, passage: Passage) -> Match:
         or _DECADE_AFTER.match(text, claim.end)
         or _DECADE_BEFORE.search(text, max(claim.start - 16, 0), claim.start)
     ):
-        if value > 100 and any(figure.kind == "decade" or figure.spelled for figure in passage.by_value.get(value % 100, ())):
+        if value > 100 and any(
+            figure.kind == "decade" or figure.spelled for figure in passage.by_value.get(value % 100, ())
+        ):
             return Match.ROUNDED
         firsts = (value, 1900 + value, 2000 + value) if value < 100 else (value,)
         spans = [(first, first + (100 if value % 100 == 0 else 10)) for first in firsts]
@@ -195,7 +224,7 @@ def _rounded(claim: Figure, sentence: Passage, passage: Passage) -> Match:
 
 def _perhaps(claim: Figure, sentence: Passage, passage: Passage) -> bool:
     for value in claim.values if claim.remote is None else (*claim.values, claim.remote):
-        for figure in passage.by_value.get(value, ())[:_MOST_NEIGHBOURS]:
+        for figure in passage.by_value.get(value, ()):
             if figure.kind == "time" or figure.implied:
                 continue
             if _agrees(claim, figure):
@@ -211,17 +240,13 @@ def _perhaps(claim: Figure, sentence: Passage, passage: Passage) -> bool:
         return (PERCENT, claim.value) in passage.derived
     if claim.unit:
         return False
-    noun = sentence.noun(claim)
-    if any(noun == span.removesuffix("s")[:6] for span in (*SPANS, "month", "minute", "meses", "minuto", "monate")):
-        size = next((size for span, size in SPANS.items() if span.removesuffix("s")[:6] == noun), 0)
-        longer = any(passage.noun(figure) in _SHORT_SPANS for figure in passage.by_value.get(claim.value * size, ()))
-        return longer or ("time", claim.value) in passage.derived
+    if (noun := sentence.noun(claim)) in TIME_NOUNS:
+        in_smaller_measure = passage.by_value.get(claim.value * _SPAN_STEMS.get(noun, -1), ())
+        return ("time", claim.value) in passage.derived or any(
+            passage.noun(one) in TIME_NOUNS for one in in_smaller_measure
+        )
     # "At 3" or "15.30" for a time in the source.
     hour, minute = divmod(round(claim.value * 100), 100)
-    before = sentence.text[max(claim.start - 7, 0) : claim.start]
-    return (claim.step < 1 or before.endswith((" at ", " las ", " um ", " à "))) and any(
+    return (claim.step < 1 or sentence.follows_at(claim)) and any(
         figure.kind == "time" for late in (0, 720) for figure in passage.by_value.get(hour * 60 + minute + late, ())
     )
-
-
-_SHORT_SPANS = frozenset({"year", "month", "day", "hour", "minute", "año", "mese", "día", "hora", "jahre", "jahren"})

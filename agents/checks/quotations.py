@@ -71,9 +71,7 @@ def is_in_source(proof: Proof, start: int, end: int) -> bool:
         return True
     # Square brackets may be the source's own, or the summary's insertion.
     readings = _letters([quoted]), _letters(_OMISSION.split(quoted))
-    return any(
-        proof.once(text).holds(parts) for text in (_source_letters, _speech_letters) for parts in readings
-    )
+    return any(proof.once(text).holds(parts) for text in (_source_letters, _speech_letters) for parts in readings)
 
 
 def check_quotations(proof: Proof) -> Iterator[Fault]:

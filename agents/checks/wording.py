@@ -13,7 +13,7 @@ _TEXT = r"(?:article|text|passage|content|source|document|link|url|story|summary
 _OPENINGS = {
     "en": (
         r"(?:sure|certainly|of course|absolutely|okay|ok)(?: thing)?(?:!|[,.:](?= (?:here|i\b|below|the following)|$))",
-        r"(?:here(?:['’]s| is| are)|below is|the following is|this is)\b[^.!?\n]{0,60}?"
+        r"(?:here(?:['’]s| is| are)|below is|the following is|this is a(?= (?:\w+ )?summary of))\b[^.!?\n]{0,60}?"
         r"\b(?:summary|summarization|key points|main points|overview|rundown|recap|tl;dr)\b[^.:\n]{0,80}",
         r"(?:concise |brief |revised |short |article )?summary(?: of the \w+)?(?: \(?in \d+ words\)?)?\**:",
         r"as an? (?:ai|artificial intelligence|(?:large )?language model)(?:,| language| model| assistant| i\b)",
@@ -39,7 +39,9 @@ _OPENINGS = {
         r"(?:leider kann ich|ich kann)[^.\n]{0,60}?nicht[^.\n]{0,40}?(?:zugreifen|zusammenfassen|helfen|öffnen)",
     ),
     "fr": (r"bien sûr ?!|voici[^.\n]{0,30}?résumé|résumé ?:|je suis désolée?|je ne peux pas (?:accéder|résumer)",),
-    "pt": (r"claro!|aqui (?:está|vai)[^.\n]{0,30}?resumo|resumo:|desculpe\b|não (?:posso|consigo) (?:acess|aced|resum)\w+",),
+    "pt": (
+        r"claro!|aqui (?:está|vai)[^.\n]{0,30}?resumo|resumo:|desculpe\b|não (?:posso|consigo) (?:acess|aced|resum)\w+",
+    ),
     "eu": (r"(?:hemen (?:duzu|dago|daukazu)|hona hemen)[^.\n]{0,60}?laburpen\w*|laburpena:",),
     "ko": (
         r"물론입니다|물론이죠|네, 알겠습니다|죄송(?:합니다|하지만)|요약 ?:|ai 언어 ?모델로서",

@@ -123,6 +123,10 @@ IMPLIED = {
             "fortnight": 14,
             "century centenary": 100,
         }
+        | {
+            f"{stem}ties": 10 * tens
+            for tens, stem in enumerate(("twen", "thir", "for", "fif", "six", "seven", "eigh", "nine"), 2)
+        }
     ),
     "es": _table(
         {
@@ -202,5 +206,16 @@ KOREAN_ONES = _table(
     }
 )
 KOREAN_TENS = _table(
-    {"열 열흘": 10, "보름": 15, "스물 스무": 20, "서른": 30, "마흔": 40, "쉰": 50, "예순": 60, "일흔": 70, "여든": 80, "아흔": 90}
+    {
+        "열 열흘": 10,
+        "보름": 15,
+        "스물 스무": 20,
+        "서른": 30,
+        "마흔": 40,
+        "쉰": 50,
+        "예순": 60,
+        "일흔": 70,
+        "여든": 80,
+        "아흔": 90,
+    }
 )

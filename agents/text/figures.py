@@ -9,7 +9,7 @@ from typing import Literal
 
 from sumgate.agents.text import figure_words as words
 from sumgate.agents.text.numerals import POINT_LANGUAGES, POWER_SIGNS, read_digits, read_powers, tidy
-from sumgate.agents.text.spelled import find_spelled
+from sumgate.agents.text.spelled import find_roman, find_spelled
 from sumgate.agents.text.words import fold
 
 
@@ -38,10 +38,17 @@ class Figure:
     partner: float | None = None
     """The first half of the score or range that this figure ends."""
     dashed: bool = False
+    borrowed: bool = False
+    """Its unit comes from the other end of a range, and may not be meant."""
 
     @property
     def values(self) -> tuple[float, ...]:
         return (self.value, *self.also)
+
+    @property
+    def ends_a_score(self) -> bool:
+        """Or a range of small numbers, which looks the same."""
+        return self.dashed and self.kind == "number" and self.partner is not None and self.partner <= 200
 
     @property
     def is_year(self) -> bool:
@@ -51,7 +58,9 @@ class Figure:
 def _any_of(phrases: Iterable[str]) -> str:
     """A Latin word must end where the phrase does; Korean and Japanese go straight on."""
     ordered = sorted(phrases, key=len, reverse=True)
-    return "|".join(re.escape(text) + ("(?![a-zà-ÿ])" if "a" <= text[-1] <= "ÿ" and text[-1].isalpha() else "") for text in ordered)
+    return "|".join(
+        re.escape(text) + ("(?![a-zà-ÿ])" if "a" <= text[-1] <= "ÿ" and text[-1].isalpha() else "") for text in ordered
+    )
 
 
 def _backwards(phrases: Iterable[str]) -> str:
@@ -61,7 +70,7 @@ def _backwards(phrases: Iterable[str]) -> str:
 
 _DIGITS = r"\d{1,40}(?:(?:[.,]\d{1,40}|['’%s]\d{3}(?!\d))){0,12}"
 _POWER_TAIL = re.compile(
-    rf"여? ?(?![천백조][가-힣](?<![만억원명여개대건달톤을이에의은]))[{POWER_SIGNS}]{{1,3}}(?!큼|에 )"
+    rf"여?(?: (?=[{POWER_SIGNS}]++(?:[원명여개대건달]|(?![가-힣]))))?[{POWER_SIGNS}]{{1,3}}(?![큼각항]|에 )"
     rf"(?: ?\d[\d,.]{{0,8}}여?[{POWER_SIGNS}]{{1,3}}){{0,6}}(?:\d,\d{{3}}|\d{{1,4}}| \d,?\d{{2,3}}(?=여? ?[원명개건달]))?"
 )
 _BROKEN = re.compile(r"\d{1,3}(?:(?: ?[,.] | )\d{3}(?!\d)){1,5}|\d{1,4} ?[.,] \d{1,2}(?!\d)")
@@ -71,10 +80,12 @@ _CLOCK = re.compile(
     r"|[시時](?![간間대代장즌리])(?: ?([0-5]?\d)[분分]| ?([반半]))?)"
 )
 _HALF_OF_DAY = re.compile(r"(오전|새벽|아침|午前|上午)|(오후|저녁|밤|午後|下午)")
-_NOON = re.compile(r"\b(?:(noon|midday|mediodía|mittag)|midnight|medianoche|mitternacht)\b")
+_NOONS = {"noon": 720, "midday": 720, "mediodía": 720, "mittag": 720, "midnight": 0, "medianoche": 0, "mitternacht": 0}
+_NOON = re.compile(rf"\b(?:{'|'.join(_NOONS)})\b")
 _ENDING = re.compile(r"(['’]?s\b|er(?:n|jahren?)?\b|년대|年代)|(?:st|nd|rd|th|\.?[ºª])(?![a-z])")
 _LABEL = re.compile(r"(?:-?[A-Z]{1,12}|-(?i:divoc)|[A-Za-z]{1,12})(?![A-Za-z])")
 _CODE = re.compile(r"[A-Z]\d[A-Z]")
+_HUNDREDTHS = re.compile(r"(?:[ -]basis[ -]points?| puntos básicos| ?bps?|(?P<dollar> cents)|(?P<pound>p| pence))\b")
 _AND_A_HALF = re.compile(r"[ -]and[ -]a[ -]half| y medi[oa]\b| et demie?\b| ?½| 1/2")
 _PART_OF = re.compile(r"[ -](?:(a[ -]flah|oidem|oiem|n?eblah|imed)|a fo retrauq)\b")
 _ARTICLE = re.compile(r"[ -]a\b")
@@ -91,12 +102,16 @@ class _Grammar:
         self.scales = words.scales(language)
         self.scale = re.compile(rf"[\s-]{{0,3}}({_any_of(self.scales)})(?:(?<=mio|mrd|tsd)\.)?|( ?[kmbt])(?![\w/²])")
         self.units_before = words.UNITS_BEFORE | ({"%": words.PERCENT} if language in ("eu", "tr") else {})
-        self.unit_after = re.compile(rf"여?[\s-]{{0,3}}(?:de |d['’]|of )?({_any_of(words.UNITS_AFTER)})(?!그램|젝트|(?<=[$€£]) ?\d)")
+        self.unit_after = re.compile(
+            rf"여?[\s-]{{0,3}}(?:de |d['’]|of )?({_any_of(words.UNITS_AFTER)})(?!그램|젝트|(?<=[$€£]) ?\d)"
+        )
         self.before = re.compile(
             rf"(?:\s?({_backwards(self.units_before)})(?:(?<=\$)(?:\.s\.u|su))?)?"
             rf"(?:\s?(?:(?:nu|le|sol|sal) )?({_backwards(words.MARGINS_BEFORE)}))?"
         )
-        self.margin_after = re.compile(rf"(?:[가-힣一-鿿]{{1,2}}?| ?[가-힣]{{1,2}})?? ?({_any_of(words.MARGINS_AFTER)})")
+        self.margin_after = re.compile(
+            rf"(?:[가-힣一-鿿]{{1,2}}?| ?[가-힣]{{1,2}})?? ?({_any_of(words.MARGINS_AFTER)})"
+        )
 
 
 _grammar = cache(_Grammar)
@@ -137,6 +152,7 @@ class _Reader:
                 start -= 1
             if figure := self._number(start, at):
                 at = figure.end
+                self._guess_hundredths(figure)
                 yield figure
             else:
                 for part in re.finditer(r"\d+", found[0]):
@@ -156,8 +172,11 @@ class _Reader:
                 figure.implied = False
             if figure.end > figure.start:
                 yield figure
-        for hour in _NOON.finditer(self.text) if "noon" in self.text or "mi" in self.text or "medi" in self.text else ():
-            self.guesses.append(Figure(*hour.span(), 720 if hour[1] else 0, kind="time", spelled=True, implied=True))
+        if any(map(self.text.__contains__, _NOONS)):
+            for hour in _NOON.finditer(self.text):
+                self.guesses.append(Figure(*hour.span(), _NOONS[hour[0]], kind="time", spelled=True, implied=True))
+        for start, end, value in find_roman(self.original):
+            self.guesses.append(Figure(start, end, value, spelled=True, implied=True))
 
     def linked(self, figures: list[Figure]) -> list[Figure]:
         """Join `2 millones 300 mil`, and let `$10 to 20 million` share its unit and scale."""
@@ -170,11 +189,18 @@ class _Reader:
                     whole.value, whole.step, whole.end = whole.value + second.value, second.step, second.end
                     whole.unit = whole.unit or second.unit
                     continue
+                if first.is_year and gap in ("-", "–", "/") and second.end - second.start == 2:
+                    second.also += (first.value // 100 * 100 + second.value,)
                 second.dashed = bool(_DASH.fullmatch(gap))
                 if second.dashed or _LINK.fullmatch(gap):
                     _share(first, second)
             joined.append(second)
         return joined
+
+    def _guess_hundredths(self, figure: Figure) -> None:
+        if not figure.unit and (small := _HUNDREDTHS.match(self.text, figure.end)):
+            unit = small.lastgroup or words.POINTS
+            self.guesses.append(Figure(figure.start, small.end(), tidy(figure.value / 100), unit=unit, implied=True))
 
     def _behind(self, start: int) -> str:
         return self.text[max(start - _LOOK_BACK, 0) : start][::-1]
@@ -259,18 +285,16 @@ def _share(first: Figure, second: Figure) -> None:
     if second.kind == "time" and first.kind == "number" and not first.unit and first.value <= 24:
         minutes = first.value % 12 * 60
         first.kind, first.value, first.also = "time", minutes, (minutes + 720,)
-    if first.kind != "number" or second.kind != "number":
+    if first.kind != "number" or second.kind != "number" or first.is_year or second.is_year:
         return
-    if first.is_year:
-        if second.dashed and second.end - second.start == 2:
-            second.also += (first.value // 100 * 100 + second.value,)
+    # "Rose 4% to 310 million" is no range.
+    if first.unit and first.unit != second.unit and (second.unit or first.unit in (words.PERCENT, words.POINTS)):
+        second.partner = None
         return
-    if first.scale == 1 < second.scale and first.value < 10_000:
+    if first.scale == 1 < second.scale and (scaled := tidy(first.value * second.scale)) <= second.value * 10:
         # `From 900 to 2 million` can mean what it says, so the bare value stays as a reading.
-        scaled = tidy(first.value * second.scale)
-        if scaled <= second.value * 10:
-            first.value, first.also, first.step = scaled, (first.value,), first.step * second.scale
-            second.partner = scaled
-    if not second.is_year and not first.implied and not second.implied:
-        first.unit = first.unit or second.unit
-        second.unit = second.unit or (first.unit if second.dashed or second.scale > 1 else "")
+        first.value, first.also, first.step = scaled, (first.value,), first.step * second.scale
+        second.partner = scaled
+    for figure, other in ((first, second), (second, first)):
+        if other.unit and not (figure.unit or figure.implied):
+            figure.unit, figure.borrowed = other.unit, True

@@ -12,9 +12,7 @@ _ALIASES = {
     **{"nld": "nl", "dut": "nl", "kor": "ko", "jpn": "ja", "zho": "zh", "chi": "zh", "eus": "eu", "baq": "eu"},
     **{"iw": "he", "jw": "jv", "nb": "no", "jp": "ja", "cn": "zh"},
 }
-_NAMES = {
-    _ALIASES.get(code, code): name.replace("_", " ").title() for name, code in pycld2.LANGUAGES if len(code) == 2
-}
+_NAMES = {_ALIASES.get(code, code): name.replace("_", " ").title() for name, code in pycld2.LANGUAGES if len(code) == 2}
 _CODES = {name.lower(): code for code, name in _NAMES.items()}
 
 

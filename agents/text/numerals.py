@@ -49,7 +49,9 @@ def read_digits(digits: str, language: str | None) -> tuple[float, float, float 
 
 def _read(digits: str, group: str, point: str) -> tuple[float, float] | None:
     whole, _, decimals = digits.partition(point)
-    if (decimals and not decimals.isdecimal()) or not (not whole or whole.isdecimal() or _GROUPED[group].fullmatch(whole)):
+    if (decimals and not decimals.isdecimal()) or not (
+        not whole or whole.isdecimal() or _GROUPED[group].fullmatch(whole)
+    ):
         return None
     return float(f"{whole.replace(group, '')}.{decimals}"), 10.0 ** -len(decimals)
 

@@ -40,7 +40,12 @@ def find_quotations(text: str) -> list[tuple[int, int]]:
             first = opened[depth][1]
             if before == "s" and mark in "'’" and _CLOSES_LATER.match(text, end):
                 continue
-            if before.isdigit() and mark == '"' and text[max(start - 4, 0) : start].count("'") and '"' in text[end : end + 200]:
+            if (
+                before.isdigit()
+                and mark == '"'
+                and text[max(start - 4, 0) : start].count("'")
+                and '"' in text[end : end + 200]
+            ):
                 continue
             del opened[depth:]
             if start - first <= _LONGEST:

@@ -14,7 +14,7 @@ _CLOCK_END = ("a.m.", "p.m.")
 _AFTER_CLOCK = re.compile(r"[a-z(]|[A-Z]{2,4}\b|(?:Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)day|Eastern|Central|Pacific")
 _GERMAN_ORDINAL = re.compile(r"(?i)\b(?:[ai]m|zu[mr]|vom|beim|d(?:e[mnrs]|ie|as)|(?:sein|ihr)e[mnrs]?) \d{1,3}\.$")
 _QUOTE_GOES_ON = re.compile(r"と|って|など|이?라[고며는]|[고며] |[a-z]")
-_CLOSERS = "」』\"”’"
+_CLOSERS = '」』"”’'
 
 
 def split_sentences(text: str, language: str | None = None) -> list[tuple[int, int]]:
@@ -73,6 +73,8 @@ def _goes_on(text: str, before: tuple[int, int], start: int, piece: str, languag
     if len(piece) < 4 and not any(map(str.isalnum, piece)):
         return True
     if end - first < 4 and LIST_MARKER.match(text, first):
+        return True
+    if start == end and text[end - 1] == "．" and text[end - 2].isdecimal() and piece[0].isdecimal():
         return True
     if text[end - 1] in _CLOSERS:
         return bool(_QUOTE_GOES_ON.match(piece))

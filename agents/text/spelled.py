@@ -1,18 +1,23 @@
 """Finding numbers that are written in words."""
 
 import re
-from collections.abc import Iterator
-from functools import cache
+from collections.abc import Callable, Iterator
+from functools import cache, lru_cache
+from itertools import pairwise
 from typing import NamedTuple
 
 from sumgate.agents.text.figure_words import IMPLIED, KOREAN_ONES, KOREAN_TENS, scales
 from sumgate.agents.text.numerals import HAN_DIGIT_SIGNS, read_powers, read_words
 
-_WORD = re.compile(r"[^\W\d_]+")
-_NEXT_WORD = re.compile(r"(?: - |[ -])([^\W\d_]+)")
+_WORD = re.compile(r"[^\W\d_]{1,60}")
+_NEXT_WORD = re.compile(r"(?: - |[ -])([^\W\d_]{1,60})")
 _JOINERS = frozenset({"and", "point", "y", "coma", "et", "virgule", "e", "vírgula", "und", "komma"})
 _MOST_WORDS = 10
-_LONGEST_WORD = 60
+_COMPOUND = re.compile(
+    r"(?:fold|mal|(?:jährig|tägig|stündig|wöchig|monatig|köpfig|fach|malig)(?:e[mnrs]?)?|(?<=gei)ta)$"
+)
+_ROMAN = re.compile(r"[IVXL][IVXL]{1,6}\b")
+_ROMAN_VALUES = {"I": 1, "V": 5, "X": 10, "L": 50}
 _VAGUE = frozenset({"hundreds", "thousands", "cientos", "miles", "ciento", "cento", "cents", "o", "oh", "nought"})
 _ALSO_WORDS = {"fr": {"neuf"}, "de": {"acht", "null"}, "pt": {"dos"}, "it": {"sei"}, "en": {"zero"}}
 
@@ -41,12 +46,8 @@ def _large(language: str) -> dict[str, float]:
 
 
 def _alphabetic(text: str, language: str) -> Iterator[Spelled]:
-    implied, large = IMPLIED.get(language, {}), _large(language)
-    numbers = {
-        word
-        for word in _WORD.findall(text)
-        if (len(word) < _LONGEST_WORD and read_words(word, language)) or word in implied or word in large
-    } - _VAGUE
+    large = _large(language)
+    numbers = set(filter(_recognizer(language), _WORD.findall(text)))
     if not numbers:
         return
     done = 0
@@ -59,14 +60,46 @@ def _alphabetic(text: str, language: str) -> Iterator[Spelled]:
         elif number := _longest(text, start, word.end(), language):
             done = number.end
             yield number
-        elif word[0] in implied:
-            yield Spelled(start, word.end(), implied[word[0]], implied=True)
+        elif (value := _implied(word[0], language)) is not None:
+            done = word.end()
+            # Basque counts in twenties: hogeita bost.
+            if language == "eu" and word[0].endswith("ta") and (rest := _NEXT_WORD.match(text, done)):
+                value, done = value + (_implied(rest[1], language) or 0), rest.end()
+            yield Spelled(start, done, value, implied=True)
+
+
+@cache
+def _recognizer(language: str) -> Callable[[str], bool]:
+    @lru_cache(maxsize=50_000)
+    def is_a_number(word: str) -> bool:
+        if word in _VAGUE:
+            return False
+        return word in _large(language) or bool(read_words(word, language)) or _implied(word, language) is not None
+
+    return is_a_number
+
+
+def _implied(word: str, language: str) -> float | None:
+    known = IMPLIED.get(language, {})
+    if word in known:
+        return known[word]
+    stem = _COMPOUND.sub("", word)
+    reading = read_words(stem, language) if stem and stem != word else None
+    return reading[0] if reading else known.get(stem)
+
+
+def find_roman(text: str) -> Iterator[tuple[int, int, int]]:
+    for found in _ROMAN.finditer(text):
+        if not text[found.start() - 1 : found.start()].isalnum():
+            values = [_ROMAN_VALUES[letter] for letter in found[0]]
+            signed = (-value if value < after else value for value, after in pairwise([*values, 0]))
+            yield *found.span(), abs(sum(signed))
 
 
 def _longest(text: str, start: int, end: int, language: str) -> Spelled | None:
     ends = [end]
     while len(ends) < _MOST_WORDS and (after := _NEXT_WORD.match(text, ends[-1])):
-        word = after[1][:_LONGEST_WORD]
+        word = after[1]
         if word in _large(language) or not (word in _JOINERS or read_words(word, language)):
             break
         ends.append(after.end())
@@ -104,6 +137,8 @@ _HAN_COUNTER = re.compile("[人名件円元年歳岁個个台回社隻棟]|ド�
 
 def _han(text: str) -> Iterator[Spelled]:
     for found in _HAN_NUMBER.finditer(text):
+        if text.startswith("百分之", found.start()):
+            continue
         value = read_powers(found[0])[0]
         counted = _HAN_COUNTER.match(text, found.end()) or text.endswith("分之", 0, found.start())
         yield Spelled(*found.span(), value, implied=value == 1 or not counted or text.startswith("分之", found.end()))

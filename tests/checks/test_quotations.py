@@ -1,0 +1,88 @@
+import pytest
+
+from tests.checks.newsroom import NORVALE, blocked, doubted, findings, rubric
+
+SPEECH = (
+    "“We can’t stay here,” Ana Sorel said, “because the café is illegal. The players' union agrees. "
+    "We leave at dawn.” She is 5'3\" and grew up in the '90s. “Nobody is to blame,” she added."
+)
+
+
+@pytest.mark.parametrize(
+    "marks", ['""', "“”", "''", "‘’", "«»", "»«", "„“", "「」", ("``", "''"), ("`", "'"), ("`` ", " ''"), ('" ', ' "')]
+)
+def test_every_style_of_quotation_mark_is_checked(marks):
+    left, right = marks
+    assert blocked(f"Lund said {left}We expect a difficult winter{right} on Tuesday.") == []
+    assert blocked(f"Lund said {left}We fear a terrible winter{right} on Tuesday.") == [
+        ("quotation", "We fear a terrible winter")
+    ]
+
+
+@pytest.mark.parametrize(
+    "summary",
+    [
+        'Sorel said "we can\'t stay here."',
+        'Sorel said "We can\'t stay here because the cafe is illegal".',
+        'Sorel said "We can\'t stay ... We leave at dawn".',
+        'Sorel said "[the place] is illegal".',
+        'Sorel said "[w]e leave at dawn".',
+        "sorel said `` we ca n't stay here , '' and left .",
+        "Sorel said 'the players' union agrees.'",
+        'Sorel said "The café is illegal. The players\' union agrees. We leave at dawn."',
+        "Sorel's friends' café isn't open, and she's 5'3\" and left in the '90s with the players' union.",
+        'Sorel, who is 5\'3", said "Nobody is to blame".',
+    ],
+)
+def test_an_honest_quotation_is_accepted(summary):
+    assert findings(summary, SPEECH) == ()
+
+
+@pytest.mark.parametrize(
+    ("summary", "marked"),
+    [
+        ('Sorel said "we can" stay.', "we can"),
+        ('Sorel called it "legal".', "legal"),
+        ("Sorel said 'the players' union objects.'", "the players' union objects"),
+        ("Sorel said 'we can't sleep here'.", "we can't sleep here"),
+        ('Sorel said "The café is illegal. We leave at noon."', None),
+        ('"Somebody is to blame," Sorel said.', "Somebody is to blame"),
+        ('Sorel said:"Somebody is to blame".', "Somebody is to blame"),
+    ],
+)
+def test_an_altered_quotation_is_sent_back(summary, marked):
+    ((check, text),) = blocked(summary, SPEECH)
+    assert check == "quotation"
+    assert text == marked or (marked is None and text in summary)
+
+
+def test_sentences_joined_from_different_places_are_a_doubt():
+    summary = 'Sorel said "Nobody is to blame. The café is illegal."'
+    assert blocked(summary, SPEECH) == []
+    assert [check for check, _ in doubted(summary, SPEECH)] == ["quotation"]
+
+
+@pytest.mark.parametrize(
+    ("source", "right", "wrong"),
+    [
+        (
+            '그는 "올겨울은 어려울 것"이라고 말했다.',
+            '그는 "올 겨울은 어려울 것"이라고 했다.',
+            '그는 "올겨울은 좋을 것"이라고 했다.',
+        ),
+        (
+            "社長は「地域の足を守りたい」と述べた。",
+            "社長は「足を守りたい」と語った。",
+            "社長は「利益を守りたい」と語った。",
+        ),
+    ],
+)
+def test_quotations_are_checked_where_words_touch_their_marks(source, right, wrong):
+    assert blocked(right, source) == []
+    assert [check for check, _ in blocked(wrong, source)] == ["quotation"]
+
+
+def test_a_translated_quotation_is_only_a_doubt():
+    summary, spanish = 'Lund dijo: "Esperamos un invierno difícil".', rubric(language="es")
+    assert blocked(summary, NORVALE, spanish) == []
+    assert doubted(summary, NORVALE, spanish) == [("quotation", "Esperamos un invierno difícil")]
