@@ -2,14 +2,12 @@
 
 import json
 from collections.abc import Awaitable, Callable
-from typing import Any, Protocol
+from typing import Any, NamedTuple, Protocol
 
 from pydantic_core import to_json
 
 from sumgate.adapters.providers.faults import Response
-from sumgate.adapters.providers.prices import price_of
 from sumgate.agents.protocols import Prompt
-from sumgate.schemas.verdict import Usage
 
 Send = Callable[[], Awaitable[Response]]
 Tokens = tuple[int, int, int, int]
@@ -40,6 +38,20 @@ class Api(Protocol):
     async def aclose(self) -> None: ...
 
 
+class Delivery(NamedTuple):
+    response: Response
+    seconds: float
+    share: float = 1
+    """Of the list price."""
+
+
+class Line(Protocol):
+    async def deliver(self, prompt: Prompt, body: bytes) -> Delivery:
+        """Waits out every fault that waiting can cure: the outcome is `ok`, `refused` or `fatal`."""
+
+    async def aclose(self) -> None: ...
+
+
 def to_bytes(body: dict[str, Any]) -> bytes:
     try:
         return to_json(body)
@@ -58,17 +70,3 @@ def count(usage: Any, name: str) -> int:
     """A token count that a gateway may have left out."""
     value = usage.get(name) if isinstance(usage, dict) else None
     return value if isinstance(value, int) and value > 0 else 0
-
-
-def bill(model_id: str, tokens: Tokens, seconds: float, share: float = 1) -> Usage:
-    cost = price_of(model_id, *tokens)
-    return Usage(
-        calls=1,
-        input_tokens=tokens[0],
-        output_tokens=tokens[1],
-        cache_read_tokens=tokens[2],
-        cache_write_tokens=tokens[3],
-        cost=(cost or 0) * share,
-        unpriced_calls=int(cost is None),
-        seconds=seconds,
-    )

@@ -9,6 +9,7 @@ import httpx2
 from pydantic_core import from_json
 
 from sumgate.adapters.providers.api import THINKING_ROOM, Tokens, count, spelt_out, to_bytes
+from sumgate.adapters.providers.controller import Controller
 from sumgate.adapters.providers.faults import Response
 from sumgate.adapters.providers.options import ChatOptions
 from sumgate.agents.errors import BadSettings
@@ -19,6 +20,8 @@ log = logging.getLogger(__name__)
 _PROBLEMS = {
     "refusal": "the model refused to answer",
     "max_tokens": "the reply was cut at max_tokens",
+    "model_context_window_exceeded": "the prompt and the reply together are longer than the model's context",
+    "schema_enforcement_failed": "the model could not keep to the reply's schema",
 }
 
 
@@ -26,17 +29,18 @@ class Claude:
     warms_cache = True
 
     def __init__(self, options: ChatOptions) -> None:
-        if options.api_key is None:
+        if not options.key:
             raise BadSettings(f"anthropic:{options.model} needs a key: set ANTHROPIC_API_KEY")
         self.id = options.model
         self.deprecated = False
         self.takes_batches = True
+        self._options = options
         self._name = options.model
         self._takes_schema = True
         self._thinks = True
         self._low_effort = False
         self.client = anthropic.AsyncAnthropic(
-            api_key=options.api_key.get_secret_value(),
+            api_key=options.key,
             base_url=options.base_url or "https://api.anthropic.com",
             # The controller retries, and sets the deadline.
             max_retries=0,
@@ -46,23 +50,35 @@ class Claude:
             ),
         )
 
-    async def look_up(self) -> Response:
+    async def look_up(self) -> None:
+        """Take the request options from the model's record. A gateway may not have one."""
+        errors = 0
+
         async def retrieve() -> httpx2.Response:
             return (await self.client.models.with_raw_response.retrieve(self._name)).http_response
 
-        return await exchange(retrieve())
+        async def send() -> Response:
+            nonlocal errors
+            response = await exchange(retrieve())
+            errors += response.status == 500
+            # Some gateways answer so for a route that they lack, and that outage would never end.
+            return Response(404, b"") if response.status == 501 or errors > 2 else response
 
-    def learn(self, record: Response) -> None:
-        """Take the request options from the model's record. A gateway may not have one."""
+        record, _ = await Controller(self._options).call(send)
+        if record.status == 401:
+            raise self._options.stop(record.message)
+        if record.message.startswith("HTTP 404: model:"):
+            raise BadSettings(f"the API knows no model named {self._name}")
         try:
-            model = from_json(record.content)
+            model = from_json(record.content) if record.outcome == "ok" else None
         except ValueError:
             model = None
-        if record.status == 404 and record.message.startswith("HTTP 404: model:"):
-            raise BadSettings(f"the API knows no model named {self._name}")
-        if record.outcome != "ok" or not isinstance(model, dict):
-            log.info("%s: the API does not describe its models, so thinking is left as the model has it", self.id)
-            return
+        if isinstance(model, dict):
+            self._learn(model)
+        else:
+            log.info("%s", self._options.tell("the API does not describe the model, so its thinking stays as it is"))
+
+    def _learn(self, model: dict[str, Any]) -> None:
         if model.get("lifecycle") == "retired":
             raise BadSettings(f"{self._name} is retired: choose a current model")
         if isinstance(model.get("id"), str):
@@ -109,7 +125,7 @@ class Claude:
         if stop != "end_turn":
             return None, _PROBLEMS.get(stop) or f"the reply ended with {str(stop)[:40]!r}"
         texts = [block["text"] for block in answer["content"] if block["type"] == "text"]
-        return (texts[-1], "") if texts else (None, "the reply holds no text")
+        return (texts[-1], "") if texts and isinstance(texts[-1], str) else (None, "the reply holds no text")
 
     def tokens(self, answer: Any) -> Tokens:
         usage = answer.get("usage")

@@ -1,36 +1,176 @@
 """One per model: decides when each call may go, and repeats it until the API gives a real answer."""
 
 import asyncio
+import logging
+import math
 import random
-import time
+from collections import deque
 
 from sumgate.adapters.providers.api import Send
-from sumgate.adapters.providers.faults import Response
+from sumgate.adapters.providers.faults import Outcome, Response
 from sumgate.adapters.providers.options import ChatOptions
+from sumgate.adapters.providers.pace import Pace
+from sumgate.adapters.providers.urgency import URGENT
 from sumgate.agents.protocols import CallObserver
+
+log = logging.getLogger(__name__)
+
+_FIRST_WINDOW = 32
+_PROBES = 4
+"""Calls in flight during an outage."""
+_OUTAGE = 8
+"""Failures in a row that make an outage."""
+_BURST = 8
+_SLOWEST_START = 50
+"""Calls a second."""
+_LATENESS = 0.1
+"""Seconds by which a busy event loop may fall behind the pace and still make it up."""
+_LONGEST_BACK_OFF = 5.0
+_LOG_EVERY = 30.0
 
 
 class Controller:
-    def __init__(self, options: ChatOptions, observer: CallObserver | None) -> None:
-        self.model = options.model
+    """A call goes when the window of calls in flight has room, the pace allows it, and no pause is in force."""
+
+    def __init__(self, options: ChatOptions, observer: CallObserver | None = None) -> None:
         self._options = options
         self._observer = observer
-        self._slots = asyncio.Semaphore(options.concurrency)
+        self._loop = asyncio.get_running_loop()
+        self._queue: deque[asyncio.Future[int]] = deque()
+        self._urgent: deque[asyncio.Future[int]] = deque()
+        self._timer: asyncio.TimerHandle | None = None
+        self._pace = Pace()
+        self._window = self._first_window = float(min(_FIRST_WINDOW, options.concurrency))
+        self._in_flight = 0
+        self._latency = math.inf
+        self._paused_until = self._paced_until = self._spread_until = -math.inf
+        self._failed_at = self._logged_at = -math.inf
+        self._failures = self._pauses = 0
+        self._last_failed: Send | None = None
+        self._complained = False
+        self._fatal: Response | None = None
 
     async def call(self, send: Send) -> tuple[Response, float]:
-        failures = 0
+        """The first response that waiting would not change, and how long that HTTP call took."""
+        known_fatal, tries = self._fatal, 0
         while True:
-            async with self._slots:
-                started = time.monotonic()
-                try:
-                    async with asyncio.timeout(self._options.deadline):
-                        response = await send()
-                except TimeoutError:
-                    response = Response(408, b"no answer")
-            seconds, outcome = time.monotonic() - started, response.outcome
+            number = await self._turn(urgent=tries > 0 or URGENT.get())
+            try:
+                if self._fatal is not None and self._fatal is not known_fatal:
+                    return self._fatal, 0
+                started = self._loop.time()
+                response = await self._within_deadline(send)
+                seconds, outcome = self._loop.time() - started, response.outcome
+                self._pace.hear(response.headers, number)
+                self._react(send, response, outcome, seconds)
+            finally:
+                self._in_flight -= 1
+                self._admit()
             if self._observer:
-                self._observer(self.model, outcome, seconds)
+                self._observer(self._options.model, outcome, seconds)
             if outcome in ("ok", "refused", "fatal"):
                 return response, seconds
-            await asyncio.sleep(response.retry_after or min(8, 0.25 * 2**failures) * random.uniform(0.5, 1))
-            failures = min(failures + 1, 8)
+            if outcome != "rate_limited" or response.retry_after == 0:
+                await asyncio.sleep(max(response.retry_after or 0, _back_off(tries)))
+            tries += 1
+
+    async def _within_deadline(self, send: Send) -> Response:
+        try:
+            async with asyncio.timeout(self._options.deadline):
+                return await send()
+        except TimeoutError:
+            return Response(0, f"no answer in {self._options.deadline:g} s".encode(), timed_out=True)
+
+    async def _turn(self, urgent: bool) -> int:
+        turn: asyncio.Future[int] = self._loop.create_future()
+        (self._urgent if urgent else self._queue).append(turn)
+        self._admit()
+        try:
+            return await turn
+        except asyncio.CancelledError:
+            if not turn.cancelled():
+                self._in_flight -= 1
+                self._admit()
+            raise
+
+    def _admit(self) -> None:
+        while (queue := self._urgent or self._queue) and self._timer is None and self._in_flight + 1 <= self._window:
+            if queue[0].cancelled():
+                queue.popleft()
+                continue
+            now = self._loop.time()
+            spread = self._spread
+            due = max(self._paused_until, self._paced_until, self._spread_until - spread * (_BURST - 1))
+            if due > now + 0.001:
+                self._timer = self._loop.call_at(due, self._wake)
+                return
+            self._spread_until = max(self._spread_until, now) + spread
+            on_pace = now - self._paced_until < _LATENESS
+            self._paced_until = (self._paced_until if on_pace else now) + self._pace.take(now)
+            self._in_flight += 1
+            queue.popleft().set_result(self._pace.sent)
+
+    @property
+    def _spread(self) -> float:
+        """A window's calls are spread over half a round trip: a limit then refuses one or two of them, not all."""
+        return min(self._latency / self._window / 2, 1 / _SLOWEST_START)
+
+    def _wake(self) -> None:
+        self._timer = None
+        self._admit()
+
+    def _react(self, send: Send, response: Response, outcome: Outcome, seconds: float) -> None:
+        now = self._loop.time()
+        if outcome == "ok":
+            self._succeeded(now, seconds)
+        elif outcome == "fatal":
+            self._fatal = response
+        elif outcome == "rate_limited" and response.retry_after != 0:
+            if not self._pace.known:
+                self._window = min(self._window, max(self._in_flight, _BURST))
+            self._pace.refused(now)
+            self._pause(now, response.retry_after)
+            # No burst when the pause ends.
+            self._spread_until = self._paused_until + self._spread * _BURST
+            self._complain(now, logging.INFO, "The rate limit is reached", response)
+        elif outcome != "refused":
+            self._failed_at = now
+            self._window = max(self._window - 1, min(self._window, 1 if outcome == "timeout" else _PROBES))
+            # One article that always fails is no outage.
+            self._failures += send is not self._last_failed
+            self._last_failed = send
+            if self._failures >= _OUTAGE:
+                self._window = min(self._window, _PROBES)
+                self._pause(now, response.retry_after)
+            self._complained |= self._complain(now, logging.WARNING, "The model's API is not answering", response)
+
+    def _succeeded(self, now: float, seconds: float) -> None:
+        self._latency = seconds if self._latency == math.inf else 0.9 * self._latency + 0.1 * seconds
+        if self._complained:
+            log.info("%s is answering again", self._options.model)
+        if seconds > self._options.deadline / 2:
+            # A server that queues what it cannot take: more calls would only miss their deadline.
+            self._window = max(1, self._window - 1)
+        elif self._failures >= _OUTAGE:
+            self._window, self._failed_at = self._first_window, -math.inf
+        else:
+            self._window = min(self._options.concurrency, self._window + (1 if now > self._failed_at + 5 else 0.25))
+        self._failures = self._pauses = 0
+        self._complained = False
+
+    def _pause(self, now: float, retry_after: float | None) -> None:
+        if now >= self._paused_until:
+            self._paused_until = now + _back_off(self._pauses)
+            self._pauses += 1
+        self._paused_until = max(self._paused_until, now + (retry_after or 0))
+
+    def _complain(self, now: float, level: int, state: str, response: Response) -> bool:
+        if now < self._logged_at + _LOG_EVERY:
+            return False
+        self._logged_at = now
+        log.log(level, "%s, so calls wait. %s", state, self._options.tell(response.message))
+        return True
+
+
+def _back_off(tries: int) -> float:
+    return min(_LONGEST_BACK_OFF, 0.25 * 2.0 ** min(tries, 10)) * random.uniform(0.5, 1)

@@ -21,7 +21,6 @@ _TOO_LONG = re.compile(
     r"too long|too large|context[ _](length|size|window|limit)|maximum number of tokens|max_model_len", re.IGNORECASE
 )
 _LONGEST_WAIT = 3600.0
-_LONGEST_MESSAGE = 300
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,12 +30,13 @@ class Response:
     status: int
     content: bytes
     headers: Mapping[str, str] = field(default_factory=dict)
+    timed_out: bool = False
 
     @property
     def outcome(self) -> Outcome:
         if 200 <= self.status < 300:
             return "ok"
-        if self.status == 408:
+        if self.timed_out or self.status == 408:
             return "timeout"
         if self.status in (0, 409, 425) or self.status >= 500:
             return "unavailable"
@@ -56,7 +56,7 @@ class Response:
     @property
     def message(self) -> str:
         """The server's own words, on one printable line."""
-        text = self.content[:65536].decode(errors="replace")
+        text = self.content[:16384].decode(errors="replace")
         try:
             body = json.loads(text)
             # Gemini wraps its error in a list, and Ollama's can be a bare string.
@@ -64,7 +64,7 @@ class Response:
             text = str(error["message"] if isinstance(error, dict) else error)
         except (ValueError, LookupError, TypeError, RecursionError):
             pass
-        line = "".join(filter(str.isprintable, " ".join(text.split())[:_LONGEST_MESSAGE]))
+        line = "".join(filter(str.isprintable, " ".join(text.split())))
         return f"HTTP {self.status}: {line}" if self.status else line
 
     @property

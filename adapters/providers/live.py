@@ -1,38 +1,26 @@
-"""A chat model whose every prompt is one HTTP call."""
+"""Each prompt as one HTTP call, now."""
 
 from functools import partial
 
-from pydantic_core import from_json
-
-from sumgate.adapters.providers.api import Api, bill
+from sumgate.adapters.providers.api import Api, Delivery
 from sumgate.adapters.providers.controller import Controller
-from sumgate.agents.errors import SkipArticle, StopWork
-from sumgate.agents.protocols import Prompt, Reply
+from sumgate.adapters.providers.warmth import Warmth
+from sumgate.agents.protocols import Prompt
 
 
-class LiveChat:
+class LiveLine:
     def __init__(self, api: Api, controller: Controller) -> None:
-        self.id = api.id
-        self.deprecated = api.deprecated
         self._api = api
         self._controller = controller
+        self._warmth = Warmth()
 
-    async def complete(self, prompt: Prompt) -> Reply:
-        while True:
-            body = self._api.encode(prompt)
-            response, seconds = await self._controller.call(partial(self._api.send, body))
-            if response.outcome == "ok":
-                break
-            if response.outcome == "fatal":
-                raise StopWork(f"{self.id}: {response.message}")
-            self._api.adapt(response)
-            if self._api.encode(prompt) == body:
-                raise SkipArticle("too_long" if response.too_long else "provider_refused", response.message)
+    async def deliver(self, prompt: Prompt, body: bytes) -> Delivery:
+        answered = await self._warmth.wait(prompt.system) if self._api.warms_cache else None
         try:
-            answer = from_json(response.content)
-            return Reply(*self._api.read(answer), bill(self.id, self._api.tokens(answer), seconds))
-        except (ValueError, LookupError, TypeError, AttributeError):
-            return Reply(None, "the reply is not a message", bill(self.id, (0, 0, 0, 0), seconds))
+            return Delivery(*await self._controller.call(partial(self._api.send, body)))
+        finally:
+            if answered:
+                answered.set()
 
     async def aclose(self) -> None:
-        await self._api.aclose()
+        """Every call belongs to its caller, so nothing is left to end."""

@@ -25,7 +25,7 @@ class OpenAICompatible:
     warms_cache = False
 
     def __init__(self, options: ChatOptions) -> None:
-        if options.api_key is None and options.base_url is None:
+        if not options.key and options.base_url is None:
             raise BadSettings(
                 f"openai:{options.model} needs a base URL or a key: set SUMGATE_JUDGE_BASE_URL or "
                 "SUMGATE_JUDGE_API_KEY for the judge, and SUMGATE_SUMMARIZER_BASE_URL or _API_KEY for the summarizer"
@@ -36,7 +36,7 @@ class OpenAICompatible:
         self._room = THINKING_ROOM
         self._client = openai.AsyncOpenAI(
             # Left to itself the SDK would send OPENAI_API_KEY to whichever host this is.
-            api_key=options.api_key.get_secret_value() if options.api_key else "none",
+            api_key=options.key or "none",
             base_url=options.base_url or "https://api.openai.com/v1",
             max_retries=0,
             timeout=None,
@@ -86,7 +86,7 @@ class OpenAICompatible:
         if finish != "stop":
             return None, _PROBLEMS.get(finish) or f"the reply ended with {str(finish)[:40]!r}"
         text = choice["message"]["content"]
-        return (text, "") if text else (None, "the reply holds no text")
+        return (text, "") if text and isinstance(text, str) else (None, "the reply holds no text")
 
     def tokens(self, answer: Any) -> Tokens:
         usage = answer.get("usage")

@@ -1,10 +1,15 @@
 """Which model to call, where, and how hard."""
 
 from typing import Annotated, Literal
+from urllib.parse import urlsplit
 
 from pydantic import Field, SecretStr
 
+from sumgate.agents.errors import BadSettings, StopWork
 from sumgate.schemas.base import Frozen
+
+_LONGEST_MESSAGE = 400
+_SHORTEST_SECRET = 6
 
 
 class ChatOptions(Frozen):
@@ -17,3 +22,34 @@ class ChatOptions(Frozen):
     """The most calls in flight. The controller finds the rate below it."""
     deadline: Annotated[float, Field(gt=0)] = 90
     """Seconds for one HTTP call, from connecting to its last byte."""
+
+    @property
+    def key(self) -> str:
+        # A key read from a file often ends in a newline.
+        return self.api_key.get_secret_value().strip() if self.api_key else ""
+
+    def check(self) -> None:
+        """Refuse what would otherwise look like an outage, and be waited for without end."""
+        if not (self.key.isascii() and self.key.isprintable()):
+            raise BadSettings(f"the API key for {self.model} holds a character that no key has: copy it again")
+        if self.base_url is not None:
+            try:
+                url = urlsplit(self.base_url)
+                usable = url.scheme in ("http", "https") and url.hostname and url.port != 0
+            except ValueError:
+                usable = False
+            if not usable or not self.base_url.isprintable() or " " in self.base_url:
+                raise BadSettings(f"the base URL for {self.model} must look like https://host[:port][/path]")
+
+    def tell(self, words: str) -> str:
+        """A message that names the model and its host. A server's words may echo the key, and a URL may hold one."""
+        host = f" at {urlsplit(self.base_url).netloc.rpartition('@')[2]}" if self.base_url else ""
+        if len(self.key) >= _SHORTEST_SECRET:
+            words = words.replace(self.key, "[key]")
+        return f"{self.model}{host}: {words[:_LONGEST_MESSAGE]}"
+
+    def stop(self, words: str) -> StopWork:
+        return StopWork(
+            f"the provider stopped the work. {self.tell(words).rstrip('.')}. "
+            "Check the key, the credit and the model's name, then start again: unfinished work is kept."
+        )

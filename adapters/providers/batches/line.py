@@ -1,0 +1,142 @@
+"""Collects concurrent prompts into batches, and picks up those of an interrupted run."""
+
+import asyncio
+import hashlib
+import logging
+from collections.abc import Coroutine
+from pathlib import Path
+from typing import Any
+
+from sumgate.adapters.providers.api import Delivery
+from sumgate.adapters.providers.batches.ledger import Entry
+from sumgate.adapters.providers.batches.routes import BatchRoutes
+from sumgate.adapters.providers.faults import Response
+from sumgate.agents.errors import StopWork
+from sumgate.agents.protocols import Prompt
+
+log = logging.getLogger(__name__)
+
+Results = dict[str, Response]
+
+_HALF_PRICE = 0.5
+_QUIET = 0.5
+"""Seconds without a new prompt before a batch goes."""
+_LONGEST_GATHERING = 30.0
+_MOST_REQUESTS = 10_000
+_MOST_BYTES = 32 << 20
+_SETTLING = 2.0
+"""Seconds for a batch whose creation was cut short to show in the API's list."""
+_CLOCK_SKEW = 600.0
+
+
+class BatchLine:
+    """The API keeps a batch's results for 29 days, so the ledger needs only to know where to fetch them."""
+
+    def __init__(self, routes: BatchRoutes, folder: Path) -> None:
+        self._routes = routes
+        self._folder = folder
+        entries = Entry.read_all(folder)
+        self._earlier = {key: entry for entry in entries for key in entry.keys}
+        self._known = {entry.batch_id for entry in entries}
+        self._resumed: dict[str, asyncio.Task[Results]] = {}
+        self._asked: dict[str, asyncio.Task[Results]] = {}
+        self._gathering: tuple[dict[str, bytes], asyncio.Task[Results]] | None = None
+        self._gathered_bytes = 0
+        self._tasks: set[asyncio.Task[Results]] = set()
+
+    async def deliver(self, prompt: Prompt, body: bytes) -> Delivery:
+        key = hashlib.sha256(b"%d %s" % (prompt.ask, body)).hexdigest()
+        loop = asyncio.get_running_loop()
+        started = loop.time()
+        while True:
+            twin = key in self._asked
+            if not twin:
+                self._asked[key] = (
+                    self._resume(self._earlier.pop(key)) if key in self._earlier else self._add(key, body)
+                )
+            batch = self._asked[key]
+            response = (await asyncio.shield(batch)).get(key)
+            if self._asked.get(key) is batch:
+                del self._asked[key]
+            if response and response.outcome in ("ok", "refused", "fatal"):
+                return Delivery(response, loop.time() - started, 0 if twin else _HALF_PRICE)
+
+    async def aclose(self) -> None:
+        for task in self._tasks:
+            task.cancel()
+        await asyncio.gather(*self._tasks, return_exceptions=True)
+
+    def _start(self, work: Coroutine[Any, Any, Results]) -> asyncio.Task[Results]:
+        task = asyncio.create_task(work)
+        self._tasks.add(task)
+        task.add_done_callback(self._tasks.discard)
+        return task
+
+    def _add(self, key: str, body: bytes) -> asyncio.Task[Results]:
+        if self._gathering is None:
+            bodies: dict[str, bytes] = {}
+            self._gathering, self._gathered_bytes = (bodies, self._start(self._submit(bodies))), 0
+        bodies, task = self._gathering
+        bodies[key] = body
+        self._gathered_bytes += len(body)
+        if len(bodies) >= _MOST_REQUESTS or self._gathered_bytes >= _MOST_BYTES:
+            self._gathering = None
+        return task
+
+    async def _submit(self, bodies: dict[str, bytes]) -> Results:
+        for _ in range(int(_LONGEST_GATHERING / _QUIET)):
+            size = len(bodies)
+            await asyncio.sleep(_QUIET)
+            if len(bodies) == size:
+                break
+        if self._gathering and self._gathering[0] is bodies:
+            self._gathering = None
+        entry = Entry(keys=list(bodies))
+        # Noted before it exists, so that a run killed during the call knows what to look for.
+        entry.save(self._folder)
+        try:
+            batch_id = await self._routes.create(bodies)
+        except StopWork:
+            entry.delete(self._folder)
+            raise
+        if batch_id is None:
+            return await self._trace(entry)
+        self._note(entry, batch_id)
+        log.info("Batch %s of %d requests is submitted; it may take up to a day", batch_id, len(entry.keys))
+        results = await self._routes.results(batch_id)
+        if results is None:
+            raise StopWork(f"the API has no trace of batch {batch_id}, which it has just accepted")
+        return results
+
+    def _resume(self, entry: Entry) -> asyncio.Task[Results]:
+        if entry.name not in self._resumed:
+            self._resumed[entry.name] = self._start(self._pick_up(entry))
+        return self._resumed[entry.name]
+
+    async def _pick_up(self, entry: Entry) -> Results:
+        if entry.batch_id is None:
+            results = await self._trace(entry)
+        else:
+            log.info("Picking up batch %s", entry.batch_id)
+            if not (results := await self._routes.results(entry.batch_id) or {}):
+                log.warning("The API no longer has batch %s, so its requests go again", entry.batch_id)
+        # What failed was not billed, and its cause may have been put right since.
+        return {key: response for key, response in results.items() if response.outcome == "ok"}
+
+    async def _trace(self, entry: Entry) -> Results:
+        """Find a batch whose id never reached us. The API shows whose it is only in its results."""
+        await asyncio.sleep(_SETTLING)
+        for batch_id in await self._routes.of_size(len(entry.keys), entry.at - _CLOCK_SKEW):
+            if batch_id not in self._known:
+                log.info("Waiting for batch %s, which may be the one whose creation was cut short", batch_id)
+                results = await self._routes.results(batch_id)
+                if results and results.keys() == set(entry.keys):
+                    self._note(entry, batch_id)
+                    return results
+        entry.delete(self._folder)
+        return {}
+
+    def _note(self, entry: Entry, batch_id: str) -> None:
+        entry.batch_id = batch_id
+        entry.save(self._folder)
+        self._known.add(batch_id)
