@@ -78,3 +78,11 @@ def erase(connection: Connection, article_id: str) -> None:
     connection.execute(sources.update().where(sources.c.article_id == article_id).values(title=None, article=None))
     connection.execute(stories.update().where(stories.c.article_id == article_id).values(title=None, summary=None))
     connection.execute(spot_checks.update().where(spot_checks.c.article_id == article_id).values(note=""))
+
+
+def same_text_as(connection: Connection, article_id: str) -> list[str]:
+    """The other stories that still hold one of this story's bodies."""
+    own = sources.alias()
+    hashes = select(own.c.source_hash).where(own.c.article_id == article_id)
+    others = select(sources.c.article_id).where(sources.c.source_hash.in_(hashes), sources.c.article.is_not(None))
+    return sorted(set(connection.scalars(others)))

@@ -43,8 +43,9 @@ class Run:
         """Hears of progress."""
         self._desk = desk
         self._mirror = mirror
-        if mirror:
-            with desk.sitting() as connection:
+        # Even an empty sitting finishes what a crash left undone.
+        with desk.sitting() as connection:
+            if mirror:
                 desk.start_mirror(connection)
 
     async def take(self, messages: Iterable[Arrival | Refusal]) -> None:

@@ -80,7 +80,7 @@ def build_report(connection: Connection, options: MonitorOptions, now: datetime 
     moment = now or utcnow()
     monitor = Monitor(options.model_copy(update={"max_feeds": options.max_drift_feeds}), lambda: moment)
     # The database has no repeats to remember.
-    monitor.seen = Seen(1)
+    monitor.seen = Seen(limit=1)
     first, last = (connection.scalar(select(end(eval_log.c.created_at))) for end in (func.min, func.max))
     span = (last - first).total_seconds() if first and last else 0
     step = next((step for step in _STEPS if span / step < _MOST_POINTS), int(span / _MOST_POINTS) + 1)

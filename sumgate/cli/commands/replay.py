@@ -1,0 +1,79 @@
+"""`sumgate replay`"""
+
+import re
+import sys
+from datetime import UTC, datetime, timedelta
+from enum import StrEnum
+from typing import Annotated
+
+import typer
+
+from sumgate.cli.reading import DateOrder, Mapping, read_options
+from sumgate.cli.where import Folder
+
+_UNITS = {"m": "minutes", "h": "hours", "d": "days"}
+
+
+class Status(StrEnum):
+    held = "held"
+    rejected = "rejected"
+    published = "published"
+
+
+def register(app: typer.Typer) -> None:
+    app.command()(replay)
+
+
+def _moment(text: str) -> datetime:
+    try:
+        if ago := re.fullmatch(r"(\d{1,5})([mhd])", text):
+            return datetime.now(UTC) - timedelta(**{_UNITS[ago[2]]: int(ago[1])})
+        moment = datetime.fromisoformat(text)
+    except ValueError:
+        raise typer.BadParameter("write 2027-01-31, 2027-01-31T18:00+01:00, or an age such as 90m, 6h or 2d") from None
+    return moment if moment.tzinfo else moment.replace(tzinfo=UTC)
+
+
+def replay(
+    ids: Annotated[list[str] | None, typer.Argument(metavar="[ID]...", help="The stories' ids.")] = None,
+    status: Annotated[list[Status] | None, typer.Option("--status", help="Repeatable. Default: all three.")] = None,
+    feed: Annotated[list[str] | None, typer.Option("--feed", metavar="NAME", help="Repeatable.")] = None,
+    reason: Annotated[
+        list[str] | None, typer.Option("--reason", metavar="CODE", help="Why it was held or rejected. Repeatable.")
+    ] = None,
+    since: Annotated[
+        datetime | None,
+        typer.Option(parser=_moment, metavar="TIME", help="Last changed from then on: a date, a time (UTC), or 6h."),
+    ] = None,
+    until: Annotated[datetime | None, typer.Option(parser=_moment, metavar="TIME", help="And before then.")] = None,
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="List the stories, and send nothing.")] = False,
+    out: Folder = None,
+    mapping: Mapping = None,
+    date_order: DateOrder = None,
+) -> None:
+    """Send rejected, held or published stories round again, with fresh attempts. Prints their ids."""
+    from sumgate.adapters.store.replays import Choice
+    from sumgate.adapters.store.statements import chunks
+    from sumgate.agents.errors import BadSettings
+    from sumgate.cli.desk_door import open_door
+    from sumgate.cli.replaying import Skipped, replays
+    from sumgate.report.terminal import plain
+
+    choice = Choice(ids or (), [one.value for one in status or ()], feed or (), reason or (), since, until)
+    if not any((ids, status, feed, reason, since, until)):
+        raise BadSettings("say which stories: give ids, or --status, --feed, --reason, --since or --until")
+    sent = skipped = 0
+    with open_door(out) as door:
+        for group in chunks(replays(door.store, choice, read_options(mapping, date_order=date_order)), 100):
+            arrivals = [one for one in group if not isinstance(one, Skipped)]
+            if arrivals and not dry_run:
+                door.send(*arrivals)
+            for one in group:
+                if isinstance(one, Skipped):
+                    print(plain(f"sumgate: not replayed: {one.name}: {one.why}", 500), file=sys.stderr)
+                else:
+                    print(plain(one.article_id))
+            sent, skipped = sent + len(arrivals), skipped + len(group) - len(arrivals)
+        then = f" To work on them: sumgate run --out {door.folder}" if door.folder and sent and not dry_run else ""
+    print(f"{'Would replay' if dry_run else 'Replayed'} {sent:,}; skipped {skipped:,}.{then}", file=sys.stderr)
+    raise typer.Exit(1 if skipped else 0)

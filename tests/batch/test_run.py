@@ -1,0 +1,160 @@
+import re
+
+import pytest
+
+from sumgate.batch.folder import claim
+from tests.support.folders import story
+from tests.support.model_server import BAD, Fault, spoil
+
+FIVE_FILES = {"published.jsonl", "review.jsonl", "rejected.jsonl", "sumgate.db", "report.html"}
+
+
+def figure(result, name):
+    return re.search(rf"^{name} +(\S+)", result.stdout, re.MULTILINE)[1]
+
+
+def test_every_article_ends_in_one_output(folder):
+    result = folder.run(story("good"), "{not json", story("mended", extra=spoil(1)), story("hopeless", extra=spoil(3)))
+    assert result.status == 1
+    assert {event["article_id"]: event["attempts"] for event in folder.events()} == {"good": 1, "mended": 2}
+    assert [event["article_id"] for event in folder.events("review")] == ["hopeless"]
+    assert [event["line"] for event in folder.events("rejected")] == [2]
+    assert folder.sql("SELECT count(*), sum(retried) FROM eval_log") == [(6, 3)]
+    assert [figure(result, name) for name in ("published", "held", "rejected")] == ["2", "1", "1"]
+    assert figure(result, "first-attempt pass rate") == "33.3%"
+    assert figure(result, "cost") == f"${folder.sql('SELECT sum(cost) FROM eval_log')[0][0]:.4f}"
+    assert "mended was sent back, and passed on attempt 2" in result.stdout
+    assert folder.sql("SELECT count(*) FROM rubrics")[0][0] >= 1
+
+
+def test_a_second_run_repeats_nothing_and_appends_what_is_new(folder, claude):
+    rows = story("a"), "{not json"
+    folder.run(*rows)
+    before = {name: folder.events(name) for name in ("published", "rejected")}
+    again = folder.do("run", folder.home / "in.jsonl")
+    assert (again.status, figure(again, "taken by an earlier run")) == (1, "2")
+    assert {name: folder.events(name) for name in before} == before
+    folder.run(*rows, story("b"))
+    assert folder.actions() == [("a", "upsert", 1), ("b", "upsert", 1)]
+    assert len(claude.calls()) == 4
+
+
+def test_an_empty_file_still_leaves_all_five_files(folder):
+    assert folder.do("run", folder.write()).status == 0
+    assert {file.name for file in folder.out.iterdir()} >= FIVE_FILES
+
+
+def test_a_kill_or_a_correction_further_down_costs_no_call(folder, claude):
+    result = folder.run(
+        story("killed"),
+        story("fixed", revision=1),
+        story("fixed", revision=2, extra="The vote was close."),
+        story("fixed", revision=1),
+        {"id": "killed", "status": "canceled"},
+    )
+    assert folder.actions() == [("killed", "retract", 1), ("fixed", "upsert", 2)]
+    assert len(claude.calls("summarizer")) == 1
+    assert (figure(result, "superseded"), figure(result, "duplicates")) == ("2", "1")
+
+
+def test_a_held_correction_retracts_the_outdated_summary(folder):
+    folder.run(story("a"))
+    folder.run(story("a", extra=spoil(3)))
+    assert [action for _, action, _ in folder.actions()] == ["upsert", "retract"]
+
+
+def test_a_file_that_is_overwritten_is_news_each_time(folder):
+    for row in [story("a", status="usable"), {"id": "a", "status": "withheld"}] * 2:
+        folder.run(row)
+    assert [action for _, action, _ in folder.actions()] == ["upsert", "retract"] * 2
+
+
+def test_reading_an_old_file_again_does_not_lift_a_later_notice(folder):
+    folder.run(story("a", status="usable"), name="monday.jsonl")
+    folder.run({"id": "a", "status": "withheld"}, name="tuesday.jsonl")
+    folder.do("run", "monday.jsonl")
+    assert [action for _, action, _ in folder.actions()] == ["upsert", "retract"]
+
+
+def test_a_revoked_key_stops_the_run_and_the_next_one_judges_the_drafts(folder, claude):
+    claude.answer = lambda call: Fault(401) if call.role == "judge" else None
+    stopped = folder.run(story("a"))
+    assert (stopped.status, figure(stopped, "waiting")) == (3, "1")
+    assert {file.name for file in folder.out.iterdir()} >= FIVE_FILES
+    assert folder.events("review") == folder.events("rejected") == []
+    claude.answer = None
+    assert folder.run().status == 0
+    assert folder.actions() == [("a", "upsert", 1)]
+    assert len(claude.calls("summarizer")) == 1
+
+
+def test_a_kill_gets_through_while_the_key_is_revoked(folder, claude):
+    folder.run(story("a"))
+    claude.key = "another"
+    assert folder.run({"id": "a", "status": "canceled"}).status == 3
+    assert folder.actions()[-1] == ("a", "retract", 1)
+
+
+def test_a_bug_on_one_story_does_not_hold_up_the_rest(folder, monkeypatch):
+    from sumgate.batch import shift
+
+    real = shift.source_of
+    monkeypatch.setattr(shift, "source_of", lambda article: 1 / 0 if article.id == "cursed" else real(article))
+    result = folder.run(story("cursed"), story("fine"))
+    assert result.status == 3
+    assert "cursed" in result.stderr
+    assert folder.actions() == [("fine", "upsert", 1)]
+    assert folder.sql("SELECT article_id FROM run_queue") == [("cursed",)]
+
+
+def test_a_retry_goes_before_the_backlog(folder, claude, monkeypatch):
+    monkeypatch.setenv("SUMGATE_CONCURRENCY", "1")
+    folder.run(story("first", extra=spoil(1)), *(story(f"later{letter}") for letter in "abcdefgh"))
+    assert [event["article_id"] for event in folder.events()].index("first") < 5
+
+
+def test_a_second_run_on_a_busy_folder_is_refused(folder):
+    with claim(folder.out):
+        refused = folder.run(story("a"))
+    assert refused.status == 2
+    assert "another sumgate run is working in" in refused.stderr
+    assert folder.run(story("a")).status == 0
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [([], "name a FILE"), (["in.jsonl", "gone.jsonl"], "gone.jsonl"), (["in.jsonl", "--rubric", "nope"], "nope")],
+)
+def test_wrong_usage_leaves_no_folder(folder, arguments, cause):
+    folder.write(story("a"))
+    result = folder.do("run", *arguments)
+    assert result.status == 2
+    assert cause in result.stderr
+    assert not folder.out.exists()
+
+
+def test_the_results_are_not_read_as_input(folder):
+    folder.run(story("a"))
+    assert folder.do("run", ".").status == 0
+    assert folder.actions() == [("a", "upsert", 1)]
+
+
+def test_text_gives_the_terminal_no_orders(folder):
+    name = "[red]x\x1b[2J:smile:"
+    run = folder.run(story("a", id=name, feed=name, title=name, draft=f"The board voted. It was {BAD}."))
+    for printed in (run.stdout, folder.do("explain", name).stdout, folder.do("report").stdout):
+        assert "[red]x\\x1b[2J:smile:" in printed
+        assert "\x1b" not in printed
+
+
+def test_an_event_is_one_line_to_every_reader(folder):
+    folder.run(story("a", metadata="one\u2028two\x85three"))
+    assert folder.events()[0]["metadata"] == "one\u2028two\x85three"
+
+
+def test_a_nul_in_an_id_does_not_hide_the_story_from_the_desk(folder):
+    folder.run(story("a", id="a\0b"))
+    folder.run(story("a", id="a\0b"), name="again.jsonl")
+    assert len(folder.events()) <= 1
+    assert len(folder.events()) + len(folder.events("rejected")) >= 1
+    assert folder.sql("SELECT count(*) FROM run_queue") == [(0,)]
