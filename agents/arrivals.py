@@ -2,6 +2,7 @@
 
 from datetime import UTC, datetime, time, timedelta
 
+from sumgate.agents.intake import encode_article, keep_original
 from sumgate.agents.sitting import Sitting, remember
 from sumgate.schemas.article import Article
 from sumgate.schemas.base import digest
@@ -83,6 +84,7 @@ def take_refusal(sitting: Sitting, refusal: Refusal) -> None:
 def rejection(
     sitting: Sitting, article: Article, reason: str, detail: str, cause: str, arrival: Arrival | None = None
 ) -> Rejected:
+    original, encoding = keep_original(encode_article(article))
     return Rejected(
         event_id=digest("rejected", cause),
         article_id=article.id,
@@ -92,7 +94,8 @@ def rejection(
         detail=detail,
         place=arrival.place if arrival else "",
         line=arrival.line if arrival else None,
-        original=article.model_dump_json(exclude_defaults=True),
+        original=original,
+        original_encoding=encoding,
         created_at=sitting.now,
     )
 

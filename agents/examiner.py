@@ -11,6 +11,8 @@ from sumgate.schemas.verdict import CitedSentence, Evidence, Finding, Usage, Ver
 
 MAX_EVIDENCE = 8_000
 """Characters of cited text kept with one draft. Evidence past it keeps its offsets only."""
+MAX_FINDINGS = 40
+"""Kept with one draft, certain faults first. With the other limits, three attempts fit in one message."""
 MAX_SENTENCES = 200
 _NOT_ASKED = Assessment(None)
 
@@ -51,6 +53,8 @@ class Examiner:
     ) -> Examination:
         """`always_judge` asks the judge even after a certain fault; `spare_judge` passes a draft free of doubts."""
         findings = run_checks(source, draft, rubric)
+        if len(findings) > MAX_FINDINGS:
+            findings = tuple(sorted(findings, key=lambda finding: finding.severity != "block")[:MAX_FINDINGS])
         count = len(draft.sentences)
         if not 0 < count <= MAX_SENTENCES:
             # Whatever the rubric has switched off, no judge could give such a draft a verdict.

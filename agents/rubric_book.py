@@ -1,5 +1,6 @@
 """Rubrics from YAML, and which one an article gets."""
 
+from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -35,6 +36,16 @@ class RubricBook:
     def all(self) -> tuple[Rubric, ...]:
         rubrics = (self.default, *self.by_feed.values(), self.notes)
         return tuple({rubric.version: rubric for rubric in rubrics if rubric}.values())
+
+
+class _Loader(yaml.SafeLoader):
+    """YAML lets the last of two equal keys win, which would silently drop a floor or a pass mark."""
+
+    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Any, Any]:
+        names = Counter(str(key.value) for key, _ in node.value if isinstance(key, yaml.ScalarNode))
+        if twice := [name for name, count in names.items() if count > 1]:
+            raise yaml.YAMLError(f"{twice[0]} is given twice")
+        return super().construct_mapping(node, deep)
 
 
 def load_rubric(name_or_path: str) -> Rubric:
@@ -79,7 +90,9 @@ def _read(path: Path) -> dict[str, Any]:
     try:
         if path.stat().st_size > MAX_BYTES:
             raise BadSettings(f"{path} is over the limit of {MAX_BYTES} bytes")
-        fields = yaml.load(path.read_bytes(), Loader=yaml.CSafeLoader)
+        fields = yaml.load(path.read_bytes(), Loader=_Loader)
+    except RecursionError:
+        raise BadSettings(f"{path} is nested too deeply") from None
     except (OSError, yaml.YAMLError) as error:
         raise BadSettings(f"{path} cannot be read as YAML: {error}") from None
     if not isinstance(fields, dict):

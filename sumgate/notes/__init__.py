@@ -1,0 +1,1 @@
+"""Lecture notes: the same loop as the news, with files of their own going in and out."""

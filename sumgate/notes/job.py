@@ -1,0 +1,50 @@
+"""From a lecture's files to the files of its notes."""
+
+import json
+import logging
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+from sumgate.agents.errors import BadSettings
+from sumgate.agents.rubric_book import load_rubric
+from sumgate.assembly import make_desk, open_pipeline
+from sumgate.batch import FileDesk, Run, folder
+from sumgate.batch.mirror import mirror_of
+from sumgate.notes import report
+from sumgate.notes.chain import work_lecture
+from sumgate.notes.lecture import read_lecture
+from sumgate.notes.markdown import as_markdown
+from sumgate.settings import Settings
+
+log = logging.getLogger(__name__)
+
+
+async def take_notes(settings: Settings, units: Path, summaries: Path | None, out: Path) -> dict[str, Any]:
+    """Returns the content of `judge.json`."""
+    rubric = load_rubric(settings.notes_rubric)
+    if rubric.job != "notes":
+        raise BadSettings(f"rubric {rubric.name} is not for lecture notes: use notes-v3, or a file that extends it")
+    lecture = read_lecture(units, summaries)
+    settings = settings.model_copy(update={"rubric": settings.notes_rubric, "feed_rubrics": {}})
+    async with open_pipeline(settings, judge_only=summaries is not None) as pipeline:
+        with folder.claim(out) as store:
+            mirror = mirror_of(store, settings.database_url.get_secret_value() if settings.database_url else None)
+            try:
+                run = Run(FileDesk(out, store, make_desk(settings)), mirror)
+                results = await work_lecture(lecture.segments, settings.notes_batch_size, run, store, pipeline)
+            finally:
+                if mirror and (problem := mirror.finish()):
+                    log.warning("%s. The folder has every row, and the next run copies them", problem)
+        verdict = report.verdict_on(lecture, results, rubric, pipeline.judge.id)
+    (out / "judge.json").write_text(json.dumps(verdict, ensure_ascii=False, indent=2) + "\n", encoding="utf-8")
+    (out / "notes.md").write_text(as_markdown(results, lecture.missing_summaries), encoding="utf-8")
+    _write_lines(out / "segment_reports.jsonl", map(report.segment_report, results))
+    passed = out / "segment_summaries.jsonl"
+    if summaries is None or passed.resolve() != summaries.resolve():
+        _write_lines(passed, (report.segment_summary(result) for result in results if result.notes))
+    return verdict
+
+
+def _write_lines(path: Path, records: Iterable[dict[str, Any]]) -> None:
+    path.write_text("".join(json.dumps(record, ensure_ascii=False) + "\n" for record in records), encoding="utf-8")
