@@ -50,7 +50,7 @@ class Access:
         )
         app.before_request(self._admit)
         app.after_request(self._fence)
-        app.add_url_rule("/sign-in", "sign_in", self._sign_in, methods=["POST"])
+        app.add_url_rule("/sign-in", "sign_in", self._sign_in, methods=["POST"], provide_automatic_options=False)
         app.add_url_rule("/sign-out", "sign_out", self._sign_out, methods=["POST"])
 
     def _derive(self, purpose: str) -> str:
@@ -81,7 +81,10 @@ class Access:
 
     def _known_host(self) -> bool:
         """On loopback, any other name is some other site's, pointed here."""
-        name = urlsplit(f"//{request.host}").hostname or ""
+        try:
+            name = urlsplit(f"//{request.host}").hostname or ""
+        except ValueError:
+            return False
         return not self._loopback or is_loopback(name) or name == self._public.hostname
 
     def _from_another_site(self) -> bool:

@@ -17,6 +17,7 @@ from sumgate.review.api import Api
 from sumgate.review.decisions import MAX_NOTE, Decisions
 from sumgate.review.options import ReviewOptions
 from sumgate.review.pages import Pages
+from sumgate.review.proof import fingerprint
 from sumgate.review.spot_checks import SpotChecks
 from sumgate.schemas.messages import DeskMessage
 
@@ -32,7 +33,7 @@ def create_app(
     app = Flask(__name__)
     app.config.update(MAX_CONTENT_LENGTH=MAX_REQUEST_BYTES, MAX_FORM_MEMORY_SIZE=MAX_REQUEST_BYTES)
     app.jinja_options = {"trim_blocks": True, "lstrip_blocks": True}
-    app.jinja_env.filters.update(wording.FILTERS)
+    app.jinja_env.filters.update(wording.FILTERS, fingerprint=fingerprint)
     app.jinja_env.globals.update(marking=marking, standings=wording.STANDINGS, max_name=MAX_NAME, max_note=MAX_NOTE)
     Access(app, options, host)
     decisions = Decisions(store, send, options.review_wait, folder=folder)

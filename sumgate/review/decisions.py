@@ -154,7 +154,7 @@ class Decisions:
             version=ruling.version,
             editor=ruling.editor,
             note=ruling.note,
-            fault=None if ruling.action == "approve" and edit is None else ruling.fault,
+            fault=None if ruling.action == "approve" and edit is None else ruling.fault or proof.likely_fault,
             article=proof.article,
             attempt=proof.attempt,
             edit=edit,

@@ -22,10 +22,10 @@ from sumgate.adapters.store.review_lists import (
 from sumgate.adapters.store.stories import read_story
 from sumgate.review.access import set_editor
 from sumgate.review.decisions import Decisions, Outcome, Ruling
-from sumgate.review.proof import Proof, squeezed
+from sumgate.review.proof import Proof, fingerprint
 from sumgate.review.spot_checks import Opinion, SpotChecks
 from sumgate.review.wording import problems
-from sumgate.schemas.base import digest, utcnow
+from sumgate.schemas.base import utcnow
 from sumgate.schemas.events import Rejected
 
 # Their ids travel in the session cookie, which has 4 kB.
@@ -43,10 +43,6 @@ def _kept_filters() -> dict[str, Any]:
 def _typed(*names: str) -> dict[str, str]:
     """Those fields of the form, and who sent it."""
     return {name: request.form[name] for name in names if name in request.form} | {"editor": session.get("editor", "")}
-
-
-def _fingerprint(summary: str) -> str:
-    return digest(squeezed(summary))
 
 
 class Pages:
@@ -82,7 +78,7 @@ class Pages:
         article_id, filters = request.args["id"], _filters()
         fields: dict[str, Any] = _typed("version", "action", "note", "summary", "fault", "request_id")
         # A confirmation holds only for the text that was warned about.
-        fields["confirm"] = request.form.get("warned") == _fingerprint(fields.get("summary", ""))
+        fields["confirm"] = request.form.get("warned") == fingerprint(fields.get("summary", ""))
         with self._store.reading() as connection:
             before = story_row(connection, article_id)
         try:
@@ -153,7 +149,7 @@ class Pages:
             outcome=outcome,
             typed=typed,
             overtaken=outcome is not None and not current,
-            warned=_fingerprint(typed["summary"]) if outcome and outcome.findings else None,
+            warned=fingerprint(typed["summary"]) if outcome and outcome.findings else None,
             request_id=typed.get("request_id") or secrets.token_hex(8),
         )
 
@@ -165,6 +161,7 @@ class Pages:
         with self._store.reading() as connection:
             g.counts = {
                 "queue": HELD.count(connection),
+                "rejected": REJECTED.count(connection),
                 "spot_check": self._spot_checks.sample.count_waiting(connection),
             }
             notices = [

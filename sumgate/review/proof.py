@@ -10,6 +10,7 @@ from sumgate.agents.examiner import cite
 from sumgate.agents.rubric_book import load_rubric
 from sumgate.agents.source import draft_from_text, source_of
 from sumgate.schemas.article import Article
+from sumgate.schemas.base import digest
 from sumgate.schemas.journal import Fault, StoryUpdate
 from sumgate.schemas.rubric import Rubric
 from sumgate.schemas.source import Source
@@ -20,6 +21,10 @@ _WORDING_CHECKS = frozenset({"banned_word", "chat", "evidence", "format", "langu
 
 def squeezed(text: str) -> str:
     return " ".join(text.split())
+
+
+def fingerprint(text: str) -> str:
+    return digest(squeezed(text))
 
 
 @dataclass(frozen=True)

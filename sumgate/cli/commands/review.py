@@ -1,18 +1,21 @@
 """`sumgate review`."""
 
-from pathlib import Path
+from enum import StrEnum
 from typing import Annotated
 
 import typer
 
-Folder = Annotated[
-    Path | None,
-    typer.Option("--out", metavar="DIR", file_okay=False, help="A run's folder. Leave it out for a Kafka deployment."),
-]
+from sumgate.cli.where import Folder
+
+
+class Use(StrEnum):
+    GOLDEN = "golden"
+    CALIBRATE = "calibrate"
 
 
 def register(app: typer.Typer) -> None:
     app.command()(review)
+    app.command()(labels)
 
 
 def review(
@@ -34,3 +37,23 @@ def review(
     with open_door(out) as door:
         app = create_app(door.store, door.send, options, folder=door.folder is not None, host=host)
         serve(app, options, host, port)
+        if problem := door.catch_up():
+            typer.echo(f"The second database is behind the folder until the next run: {problem}", err=True)
+
+
+def labels(
+    use: Annotated[Use, typer.Argument(metavar="golden|calibrate", help="The command that will read them.")],
+    out: Folder = None,
+) -> None:
+    """Print editors' decisions as JSON Lines: golden cases, or labelled rows to calibrate on."""
+    import json
+
+    from sumgate.cli.desk_door import open_database
+    from sumgate.review.labels import read_labels
+
+    count = 0
+    with open_database(out) as store:
+        for label in read_labels(store):
+            print(json.dumps(label.golden_case() if use is Use.GOLDEN else label.calibration_row()))
+            count += 1
+    typer.echo(f"Labelled summaries: {count:,}", err=True)

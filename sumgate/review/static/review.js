@@ -37,13 +37,18 @@ document.addEventListener("keydown", (event) => {
   const field = event.target.closest("textarea, select, input:not([type=radio])");
   if (field && event.key === "Escape") return field.blur();
   if (field?.dataset.submits && event.key === "Enter" && (event.ctrlKey || event.metaKey)) {
-    return document.getElementById(field.dataset.submits)?.click();
+    return event.repeat || document.getElementById(field.dataset.submits)?.click();
   }
   if (field || event.ctrlKey || event.metaKey || event.altKey) return;
   if (event.key === "j") step(1);
   else if (event.key === "k") step(-1);
   else if (reach(event.key)) event.preventDefault();
 });
+
+// The next story can load between the two halves of a double click, with its button under the pointer.
+for (const button of all(".decision button")) {
+  button.addEventListener("click", (event) => event.detail > 1 && event.preventDefault());
+}
 
 const edit = document.getElementById("summary");
 const label = document.querySelector("[data-edited]");

@@ -1,0 +1,25 @@
+import pytest
+
+from sumgate.review.app import create_app
+from sumgate.review.options import ReviewOptions
+from tests.review.newsroom import TOKEN, Newsroom
+
+
+@pytest.fixture
+def newsroom(tmp_path):
+    room = Newsroom(tmp_path / "out")
+    yield room
+    room.store.close()
+
+
+@pytest.fixture
+def make_app(newsroom):
+    def make(send=newsroom.send, folder=True, host="127.0.0.1", store=newsroom.store, **options):
+        return create_app(store, send, ReviewOptions(review_token=TOKEN, **options), folder=folder, host=host)
+
+    return make
+
+
+@pytest.fixture
+def app(make_app):
+    return make_app()

@@ -1,0 +1,28 @@
+from hypothesis import given
+from hypothesis import strategies as st
+
+from sumgate.review.marking import changes, fault_pieces
+from sumgate.schemas.verdict import Finding
+
+phrases = st.text("ab 1", max_size=20)
+
+
+def finding(text, sentence=1):
+    return Finding(check="figure", severity="block", message="", sentence=sentence, text=text)
+
+
+@given(phrases, st.lists(phrases, max_size=4))
+def test_marking_never_alters_a_sentence(sentence, faults):
+    assert "".join(piece.text for piece in fault_pieces(sentence, 1, map(finding, faults))) == sentence
+
+
+def test_a_figure_is_marked_where_it_stands_alone():
+    pieces = fault_pieces("Of 310 boats, 31 sank.", 1, [finding("31"), finding("boats", sentence=2)])
+    assert pieces == [("Of 310 boats, ", ""), ("31", "block"), (" sank.", "")]
+
+
+@given(phrases, phrases)
+def test_changes_hold_both_drafts(before, after):
+    pieces = changes(before, after)
+    assert " ".join(text for text, mark in pieces if mark != "ins").split() == before.split()
+    assert " ".join(text for text, mark in pieces if mark != "del").split() == after.split()
