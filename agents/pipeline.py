@@ -119,10 +119,10 @@ class Pipeline:
             self._judging.succeeded()
         elif examination.unreadable:
             self._judging.failed("unreadable", examination.problem)
+        outcome = self._routed(examination.route, assignment, rubric) | _examined(examination)
         return self._decision(
             drafted,
-            **_examined(examination),
-            **self._routed(examination.route, assignment, rubric) | {"feedback": examination.feedback},
+            **outcome,
             language=rubric.language or source.language,
             in_sample=in_sample,
             estimate=estimate if examination.passed and examination.verdict is None else None,
@@ -206,6 +206,7 @@ def _examined(examination: Examination) -> dict[str, Any]:
         "composite": examination.composite,
         "rationale": verdict.rationale if verdict else "",
         "passed": examination.passed,
+        "feedback": examination.feedback,
         "unreadable_verdicts": examination.unreadable,
         "disagreement": examination.disagreement,
         "usage_judge": examination.usage,

@@ -1,6 +1,6 @@
 """`SUMGATE_*` variables and `.env`, read once at the edge."""
 
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any, ClassVar, TypeVar
 
 from pydantic import Field, SecretStr, ValidationError
 from pydantic_settings import BaseSettings, SettingsConfigDict, SettingsError
@@ -13,7 +13,8 @@ _PREFIX = "SUMGATE_"
 class Environment(BaseSettings):
     """Mix with a lower layer's options to read them: `class KafkaSettings(Environment, KafkaOptions)`."""
 
-    model_config = SettingsConfigDict(
+    # Any, because the options that it is mixed with declare a narrower type.
+    model_config: ClassVar[Any] = SettingsConfigDict(
         env_prefix=_PREFIX,
         env_file=".env",
         env_ignore_empty=True,
