@@ -10,7 +10,7 @@ from sumgate.agents.errors import SkipArticle
 from sumgate.agents.screening import screen
 from sumgate.schemas.article import Article
 
-MAX_BODY_CHARACTERS = 250_000
+MAX_BODY_CHARACTERS = 400_000
 MAX_ARTICLE_BYTES = 640_000
 """As JSON. 20,000 words of Tamil fit, and a 1 MB Kafka message keeps room for three attempts."""
 MAX_FIELD_BYTES = {

@@ -32,8 +32,11 @@ def screen(body: str) -> None:
         raise _teaser(mark[0])
     if len(text) > _CONSENT_WALL:
         return
+    screen_for_paywall(text)
     text = text.lower()
-    _refuse_notices(text)
+    _screen_for_consent(text)
+    if len(text) <= _ERROR_PAGE and _has(text, phrases.ERROR_CUES) and (notice := _notice(text, phrases.ERROR_PAGE)):
+        raise SkipArticle("not_a_story", f"the body is an error page: {notice!r}")
     if len(text) <= _CUT_AT_CONTINUE and (ending := _cut_ending(text)):
         raise _teaser(ending)
 
@@ -62,40 +65,41 @@ def _cut_ending(text: str) -> str | None:
         return found[0][1:]
     if len(text) <= _CUT_AT_READ_MORE and (found := _any_of(phrases.READ_MORE, start, address).search(tail)):
         return found[0][1:]
+    if len(text) <= _CUT_AT_READ_MORE and _has(text, phrases.ELSEWHERE_CUES):
+        return _notice(text, phrases.ELSEWHERE)
     return None
 
 
-def _refuse_notices(text: str) -> None:
-    length = len(text)
-    paywall = length <= _PAYWALLED and (_has(text, phrases.PAYWALL_CUES) or _is_east_asian(text))
-    consent = _has(text, phrases.CONSENT_CUES)
-    error = length <= _ERROR_PAGE and _has(text, phrases.ERROR_CUES)
-    if not (paywall or consent or error):
+def screen_for_paywall(body: str) -> None:
+    if len(body) > _PAYWALLED:
         return
-    sentences = [part for part in map(str.strip, _SENTENCE_BREAK.split(_QUOTED.sub('""', text))) if part]
-    if paywall and (notice := _notice(sentences, phrases.PAYWALL)):
+    text = body.lower()
+    east_asian = not text.isascii() and max(text[-_TAIL:]) >= "\u3040"
+    if (east_asian or _has(text, phrases.PAYWALL_CUES)) and (notice := _notice(text, phrases.PAYWALL)):
         raise SkipArticle("paywall", f"the body is a paywall notice, or ends at one: {notice!r}")
-    if consent and (notice := _notice(sentences, phrases.CONSENT)):
+
+
+def _screen_for_consent(text: str) -> None:
+    if _has(text, phrases.CONSENT_CUES) and (notice := _notice(text, phrases.CONSENT)):
         vocabulary, attribution = _any_of(phrases.CONSENT_VOCABULARY), _any_of(phrases.ATTRIBUTION)
-        story = sum(len(part) for part in sentences if attribution.search(part) or not vocabulary.search(part))
+        story = sum(len(part) for part in _sentences(text) if attribution.search(part) or not vocabulary.search(part))
         # A banner that was scraped along with a story does not unmake the story.
-        if story < length / 3 and story < _CUT_AT_ELLIPSIS:
+        if story < min(len(text) / 3, _CUT_AT_ELLIPSIS):
             raise SkipArticle("consent", f"the body is a cookie or consent notice: {notice!r}")
-    if error and (notice := _notice(sentences, phrases.ERROR_PAGE)):
-        raise SkipArticle("not_a_story", f"the body is an error page: {notice!r}")
 
 
 def _has(text: str, cues: tuple[str, ...]) -> bool:
     return any(map(text.__contains__, cues))
 
 
-def _is_east_asian(text: str) -> bool:
-    return not text.isascii() and max(text[-_TAIL:]) >= "\u3040"
+def _sentences(text: str) -> list[str]:
+    """Without what is quoted: a story may quote a notice."""
+    return [part for part in map(str.strip, _SENTENCE_BREAK.split(_QUOTED.sub('""', text))) if part]
 
 
-def _notice(sentences: list[str], patterns: tuple[str, ...]) -> str | None:
+def _notice(text: str, patterns: tuple[str, ...]) -> str | None:
     opening = _any_of(patterns, r"[^\w\"'‘“«「]{0,4}")
-    for sentence in sentences:
+    for sentence in _sentences(text):
         if opening.match(sentence) and not _any_of(phrases.ATTRIBUTION).search(sentence):
             return sentence[:80]
     return None

@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import Any
 
 from pydantic import ValidationError
+from pydantic_core import to_json
 
 from sumgate.adapters.readers import lecture, ninjs, values
 from sumgate.adapters.readers.markup import plain_text
@@ -82,18 +83,21 @@ class Reading:
         return text, self._record.altered or text != sent
 
     def _ready_made(self) -> Article:
-        fields = storable(self._fields, depth=-1)
+        fields = {storable(key): storable(value) for key, value in self._fields.items()}
         try:
-            article = _validated(fields) if self._own else lecture.segment_article(fields)
+            article = _validated(to_json(fields)) if self._own else lecture.segment_article(fields)
         except ValueError as error:
-            raise SkipArticle("invalid", f"not a lecture segment: {str(error)[:500]}") from None
+            raise SkipArticle("invalid", str(error)[:500]) from None
         admit(article)
         return article
 
     def _story(self, status: values.Status | None) -> Article:
         body, converted = self.body
-        if not body.strip() and status in (None, "usable"):
-            raise self._no_body()
+        if status in (None, "usable"):
+            if self._ninjs and (kind := self._ninjs.other_kind(body)):
+                raise SkipArticle("not_a_story", f"a ninjs {kind} item with no story")
+            if not body.strip():
+                raise self._no_body()
         order = self._options.date_order
         title, url, feed = self._title(), self._text("url"), self.feed()
         fields = {
@@ -128,8 +132,6 @@ class Reading:
         return " ".join(plain_text(title).split()) or None if title else None
 
     def _no_body(self) -> SkipArticle:
-        if self._ninjs and (kind := self._ninjs.other_kind):
-            return SkipArticle("not_a_story", f"a ninjs {kind} item with no story")
         if blurb := next((key for key, value in self._fields.items() if value and fold(key) in BLURBS), None):
             fix = "" if self._ninjs or self._record.converted else f". If it is the story, give --map body={blurb[:60]}"
             return SkipArticle("teaser", f"only a teaser: it has {shown(blurb)} but no full text{fix}")
@@ -156,9 +158,9 @@ def _derived_id(body: str, feed: str, title: str | None, url: str | None) -> str
     return digest(body) if feed == "default" and not (title or url) else digest(feed, title, url, body)
 
 
-def _validated(fields: dict[str, Any]) -> Article:
+def _validated(fields: dict[str, Any] | bytes) -> Article:
     try:
-        return Article.model_validate(fields)
+        return Article.model_validate_json(fields) if isinstance(fields, bytes) else Article.model_validate(fields)
     except ValidationError as error:
         problems = (
             f"{'.'.join(map(str, problem['loc']))[:100] or 'article'}: {problem['msg']}"

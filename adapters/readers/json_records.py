@@ -14,6 +14,7 @@ from sumgate.adapters.readers.json_values import Values
 from sumgate.adapters.readers.lines import ends_line, lines_of, pieces_of
 from sumgate.adapters.readers.names import field_named
 from sumgate.adapters.readers.record import MAX_RECORD, Record, as_json, shown, undecodable
+from sumgate.adapters.readers.values import status
 from sumgate.agents.errors import SkipArticle
 from sumgate.agents.intake import MAX_NESTING, oversized
 
@@ -39,7 +40,7 @@ def json_records(text: TextIO) -> Iterator[Record]:
     else:
         return
     ahead = [first]
-    if first.startswith("\udcff\udcfe") or first.startswith("\udcfe\udcff"):
+    if first.startswith(("\udcff\udcfe", "\udcfe\udcff")):
         yield Record(fault=undecodable(first))  # UTF-16: every line would fail alike.
     elif _is_document(ahead, pieces):
         values = Values(chain(ahead, pieces))
@@ -82,17 +83,20 @@ def parse_records(text: str, line: int | None = None) -> Iterator[Record]:
     """The record that one JSON value is, or those that it wraps."""
     if len(text) > MAX_RECORD:
         fault = oversized("one line or JSON value", MAX_RECORD, "characters")
-        yield Record(_beginning(text[:65_536]), None, line, fault=fault)
+        yield Record(beginning(text[:65_536]), None, line, fault=fault)
         return
     try:
         value = _DECODER.decode(text)
     except RecursionError:
-        yield Record(_beginning(text), text, line, fault=oversized("the nesting", MAX_NESTING, "levels"))
+        yield Record(beginning(text), text, line, fault=oversized("the nesting", MAX_NESTING, "levels"))
     except ValueError as error:
         yield _broken(text, line, error)
     else:
         if (items := _wrapped(value)) is None:
             yield _record(value, text, line, None)
+        elif key := _restriction(value):
+            fault = SkipArticle("invalid", f"{shown(key)} is set on a list of stories: put it on each story")
+            yield Record({}, text, line, fault=fault)
         else:
             for number, item in enumerate(items, 1):
                 yield _record(item, None, line, number)
@@ -121,10 +125,17 @@ def _wrapped(value: Any) -> list[Any] | None:
         return None
     inner = value["response"] if isinstance(value.get("response"), dict) else value
     items = next((inner[key] for key in _LISTS if isinstance(inner.get(key), list)), None)
-    if items is None or any(field_named(key) in ("id", "body") for key in value):
-        return None
-    # An embargo or a kill on the wrapper would be lost with it, so such a wrapper is refused whole.
-    return None if any(field_named(key) == "embargo" and value[key] for key in value) else items
+    return None if items is None or any(field_named(key) in ("id", "body") for key in value) else items
+
+
+def _restriction(wrapper: Any) -> str | None:
+    """The key of an embargo or a kill that would be lost with the wrapper."""
+    for key, value in wrapper.items() if isinstance(wrapper, dict) else ():
+        with suppress(SkipArticle):  # An API's own "status": "ok".
+            name = field_named(key) if value else None
+            if name == "embargo" or (name == "status" and status([(key, value)]) in ("withheld", "canceled")):
+                return str(key)
+    return None
 
 
 def _broken(text: str, line: int | None, error: ValueError) -> Record:
@@ -134,10 +145,10 @@ def _broken(text: str, line: int | None, error: ValueError) -> Record:
     else:
         problem, readable = "a number has too many digits", ""
     fault = undecodable(text) or SkipArticle("unreadable", f"not valid JSON: {problem}")
-    return Record(_beginning(readable), text, line, fault=fault)
+    return Record(beginning(readable), text, line, fault=fault)
 
 
-def _beginning(text: str) -> dict[str, Any]:
+def beginning(text: str) -> dict[str, Any]:
     """The fields before the fault. They may name the story whose correction this was."""
     with suppress(ValueError):
         # A number at the very end may be the start of a longer one.

@@ -10,28 +10,36 @@ from sumgate.agents.intake import oversized
 MAX_DEPTH = 250
 MAX_ELEMENTS = 50_000
 
-_BLOCKS = frozenset(
-    ["address", "article", "blockquote", "block", "body", "caption", "center", "dd", "details", "div", "dl", "dt", "figure", "h1", "h2", "h3", "h4", "h5", "h6", "header", "hl1", "hl2", "hr", "li", "main", "ol", "p", "pre", "section", "summary", "table", "tr", "ul"]
+_BLOCK_NAMES = (
+    "address|article|blockquote|block|body|caption|center|dd|details|div|dl|dt|figure|h1|h2|h3|h4|h5|h6|header|"
+    "hl1|hl2|hr|li|main|ol|p|pre|section|summary|table|tr|ul"
 )
-# Struck-out words are what a correction took back. The dotted and hyphenated names are NITF's header and notes.
-_UNREAD = frozenset(
-    ["aside", "audio", "button", "canvas", "del", "dialog", "figcaption", "footer", "head", "iframe", "nav", "noscript", "object", "rp", "rt", "s", "script", "select", "strike", "style", "svg", "template", "textarea", "title", "video", "body.head", "body.end", "docdata", "ed-msg", "ednote", "media", "note"]
+# Struck-out words are what a correction took back. The last line is NITF's header and notes.
+_UNREAD_NAMES = (
+    "aside|audio|button|canvas|del|dialog|figcaption|footer|head|iframe|nav|noscript|object|rp|rt|s|script|select|"
+    "strike|style|svg|template|textarea|title|video|"
+    "body.head|body.end|docdata|ed-msg|ednote|media|note"
 )
+_INLINE_NAMES = "a|abbr|b|cite|code|em|font|html|i|mark|nitf|q|small|span|sub|sup|strong|td|time|u"
+_BLOCKS, _UNREAD = frozenset(_BLOCK_NAMES.split("|")), frozenset(_UNREAD_NAMES.split("|"))
 _UNREAD_CLASS = re.compile(r"\b(?:ed-?notes?|editorial-notes?|notepad|wp-caption-text|feedflare)\b", re.IGNORECASE)
+_CREDIT_CLASS = re.compile("byline|credit|caption")
 _HIDDEN_STYLE = re.compile(r"display\s*:\s*none", re.IGNORECASE)
-_RAISED = str.maketrans("0123456789+-−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻")
+RAISED = str.maketrans("0123456789+-−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻")
 
-_INLINE = ["a", "abbr", "b", "cite", "code", "em", "font", "html", "i", "mark", "nitf", "q", "small", "span", "sub", "sup", "strong", "td", "time", "u"]
-_NAMES = "|".join(sorted({*_BLOCKS, *_UNREAD, *_INLINE}))
+_NAMES = f"{_BLOCK_NAMES}|{_UNREAD_NAMES}|{_INLINE_NAMES}"
 # A lone opening tag is not enough: "if a<b and c>d" and "the <p> element" are prose.
 _MARKUP = re.compile(
-    rf"</(?:{_NAMES})\s*>|<(?:br|hr)\s*/?>|<(?:{_NAMES}|img|br)\s+[\w:-]+=[\"'\w]|<!--[^<>]*-->|<!\[CDATA\[|<p>(?![\s,.])",
+    rf"</(?:{_NAMES})\s*>|<(?:br|hr)\s*/?>|<(?:{_NAMES}|img|br)\s+[\w:-]+=[\"'\w]"
+    r"|<!--[^<>]*-->|<!\[CDATA\[|<p>(?![\s,.])",
     re.IGNORECASE,
 )
 _OPENS_WITH_TAG = re.compile(rf"\s*<(?:{_NAMES})>", re.IGNORECASE)
 _ENTITY = re.compile(r"&(?:[A-Za-z][A-Za-z0-9]{1,31}|#[0-9]{1,7}|#[xX][0-9a-fA-F]{1,6});")
 _PARAGRAPH_TAG = re.compile(r"<(?:p|br|div)[\s/>]", re.IGNORECASE)
 _TYPED_BREAK = re.compile(r"(?<=[.!?。”\"])[ \r]?\n|\n[ \t\r]*\n")
+# Labels that only a style sheet keeps apart, as in "Defence</span><span>Reuters".
+_LABEL_SEAM = re.compile(r"(?<=[a-z0-9])</span>(?=<span [^<>]{0,200}>[A-Z])")
 _MOJIBAKE = re.compile("â€|[ÂÃ][\x80-\xbf]")
 
 
@@ -62,11 +70,11 @@ def html_to_text(markup: str) -> str:
     paragraphs = _Paragraphs(typed_breaks=not _PARAGRAPH_TAG.search(markup))
     parser = etree.HTMLParser(target=paragraphs, encoding="utf-8", no_network=True)  # type: ignore[call-overload]
     markup = markup.replace("<![CDATA[", "").replace("]]>", "").replace("\0", " ")
-    parser.feed(b"<body>" + markup.encode(errors="replace"))
-    return repaired(parser.close())
+    parser.feed(b"<body>" + _LABEL_SEAM.sub("</span> ", markup).encode(errors="replace"))
+    return _repaired(parser.close())
 
 
-def repaired(text: str) -> str:
+def _repaired(text: str) -> str:
     """Undo a publisher's own mis-decoding, as in "worldâ€™s"."""
     if not _MOJIBAKE.search(text):
         return text
@@ -93,7 +101,7 @@ class _Paragraphs:
             raise oversized("the nesting of the markup", MAX_DEPTH, "levels")
         if self._elements > MAX_ELEMENTS:
             raise oversized("the markup", MAX_ELEMENTS, "elements")
-        if self._unread_from is None and (tag in _UNREAD or (attributes and _is_hidden(attributes))):
+        if self._unread_from is None and (tag in _UNREAD or (attributes and self._is_hidden(attributes))):
             self._unread_from = len(self._open)
         self._preformatted += tag == "pre"
         self._write("\n\n" if tag in _BLOCKS else "\n" if tag == "br" else "\t" if tag in ("td", "th") else "")
@@ -108,12 +116,21 @@ class _Paragraphs:
     def data(self, text: str) -> None:
         if self._open[-1:] == ["sup"]:
             # Otherwise 10<sup>6</sup> would become the figure 106.
-            text = text.translate(_RAISED)
+            text = text.translate(RAISED)
         if self._preformatted:
             self._write(text.replace("\t", " "))
         else:
             parts = _TYPED_BREAK.split(text) if self._typed_breaks else [text]
             self._write("\n\n".join(part.replace("\n", " ").replace("\t", " ") for part in parts))
+
+    def _is_hidden(self, attributes: Mapping[str, str]) -> bool:
+        classes = attributes.get("class", "")
+        return bool(
+            "hidden" in attributes
+            or _UNREAD_CLASS.search(classes)
+            or _HIDDEN_STYLE.search(attributes.get("style", ""))
+            or (_CREDIT_CLASS.search(classes) and "figure" in self._open)
+        )
 
     def _write(self, text: str) -> None:
         if self._unread_from is None:
@@ -125,11 +142,3 @@ class _Paragraphs:
             for line in "".join(self._pieces).split("\n")
         )
         return re.sub(r"\n{3,}", "\n\n", "\n".join(lines)).strip()
-
-
-def _is_hidden(attributes: Mapping[str, str]) -> bool:
-    return bool(
-        "hidden" in attributes
-        or _UNREAD_CLASS.search(attributes.get("class", ""))
-        or _HIDDEN_STYLE.search(attributes.get("style", ""))
-    )

@@ -12,7 +12,7 @@ from pydantic_core import to_jsonable_python
 
 from sumgate.adapters.readers.arrivals import take_in
 from sumgate.adapters.readers.formats import Columns, format_of, records_of
-from sumgate.adapters.readers.json_records import parse_records
+from sumgate.adapters.readers.json_records import beginning, parse_records
 from sumgate.adapters.readers.options import DEFAULT_OPTIONS, ReadOptions
 from sumgate.adapters.readers.record import MAX_RECORD, Record, shown
 from sumgate.agents.errors import SkipArticle
@@ -63,7 +63,9 @@ def _record(raw: bytes | None, key: bytes | None, options: ReadOptions) -> Recor
         keyed = f" with the key {shown(key.decode(errors='replace'))}" if key else ""
         raise SkipArticle("empty", f'a null message{keyed}. To withdraw a story, send its id with "status": "canceled"')
     if len(raw) > MAX_RECORD:
-        raise oversized("the message", MAX_RECORD, "bytes")
+        return Record(
+            beginning(raw[:65_536].decode(errors="replace")), fault=oversized("the message", MAX_RECORD, "bytes")
+        )
     # What `sumgate send` wrote is JSON in UTF-8, whatever the settings say of other producers.
     own = raw.endswith(f'"{OWN_MARK}":1}}'.encode())
     try:

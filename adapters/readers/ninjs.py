@@ -9,6 +9,8 @@ from sumgate.adapters.readers.names import fold
 from sumgate.agents.intake import storable
 
 _MAX_BODIES = 16
+_CAPTION = 400
+"""A picture's or an event's body with fewer characters is its caption or its line in the diary."""
 _NOT_THE_STORY = re.compile("note|advisory|caption|teaser|abstract|summary|description|contact")
 _NOT_TEXT = frozenset({"picture", "graphic", "audio", "video", "event", "planning"})
 
@@ -31,13 +33,12 @@ class Item:
         text = str(version) if isinstance(version, str | int) else ""
         return int(text) if text.isdecimal() and len(text) < 19 else None
 
-    @property
-    def other_kind(self) -> str | None:
-        """What the item is, if it is not meant to be a story."""
+    def other_kind(self, body: str) -> str | None:
+        """What the item is, if it is no story and this body does not make it one."""
         kind = self._fields.get("type")
-        if isinstance(kind, str) and kind in _NOT_TEXT:
+        if isinstance(kind, str) and kind in _NOT_TEXT and len(body) < _CAPTION:
             return kind
-        return "event" if "eventdetails" in self._fields else None
+        return "event" if "eventdetails" in self._fields and not body.strip() else None
 
     def best_body(self) -> tuple[str, bool] | None:
         """The fullest rendition as text, and whether that differs from what was sent."""

@@ -88,7 +88,7 @@ class _Rows:
                 yield self._misquoted()
             except SkipArticle as fault:
                 self._after_fault = True
-                yield Record(line=self._line, fault=fault)
+                yield Record(self._beginning(), line=self._line, fault=fault)
             else:
                 if cells is None:
                     return
@@ -114,10 +114,13 @@ class _Rows:
         if self._header.delimiter == "\t" and len(cells) == len(self._keys) and not _is_unclosed(cells):
             return self._record(cells)  # Much TSV has no quoting at all, and a story may open with a quotation.
         self._after_fault = True
-        before = text.partition('"')[0].split(self._header.delimiter)[:-1]
         problem = 'a quoted cell is not closed, or holds a quotation mark that is not doubled ("")'
-        fields = dict(zip(self._keys, before, strict=False))
-        return Record(fields, text, self._line, fault=SkipArticle("unreadable", problem))
+        return Record(self._beginning(), text, self._line, fault=SkipArticle("unreadable", problem))
+
+    def _beginning(self) -> dict[str, str]:
+        """The cells before the first quote. They may name the story whose correction this was."""
+        cells = self._taken[0][:65_536].partition('"')[0].split(self._header.delimiter)[:-1]
+        return dict(zip(self._keys, cells, strict=False))
 
     def _record(self, cells: list[str]) -> Record:
         width = len(self._keys)

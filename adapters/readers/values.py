@@ -150,5 +150,5 @@ def _date(field: str, key: str, value: Any, order: DateOrder | None) -> date | d
 
 
 def _invalid(field: str, key: str, value: Any, problem: str) -> SkipArticle:
-    fix = f"If that field means something else, ignore it with --map {field}= or name the right one with --map {field}=NAME"
+    fix = f"If it means something else, ignore it with --map {field}= or name the right one with --map {field}=NAME"
     return SkipArticle("invalid", f"{shown(value)} in {shown(key)} {problem}. {fix}")

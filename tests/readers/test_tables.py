@@ -1,0 +1,94 @@
+import csv
+import io
+from datetime import date
+
+import pytest
+
+from sumgate.schemas.article import Article
+from tests.readers.samples import FIRST, SECOND, STORY, article, ids, read
+
+HEADER = ["id", "title", "body", "published_at", "revision"]
+ROWS = [["1", 'The "new" harbour; open', STORY, "2024-01-31", "2"], ["2", "", SECOND, "", ""]]
+EXPECTED = [
+    Article(id="1", title=ROWS[0][1], body=STORY, published_at=date(2024, 1, 31), revision=2),
+    Article(id="2", body=SECOND),
+]
+
+
+def table(rows, **dialect):
+    text = io.StringIO()
+    csv.writer(text, **dialect).writerows(rows)
+    return text.getvalue()
+
+
+CLEAN = table([HEADER, *ROWS])
+SAVED = {
+    "clean": CLEAN,
+    "byte-order mark": "\ufeff" + CLEAN,
+    "line feeds": table([HEADER, *ROWS], lineterminator="\n"),
+    "semicolons": table([HEADER, *ROWS], delimiter=";"),
+    "tabs": table([HEADER, *ROWS], delimiter="\t"),
+    "separator line": "sep=;\r\n" + table([HEADER, *ROWS], delimiter=";"),
+    "header in words": table([["ID ", "Headline", "TEXT", "Published At", "Revision"], *ROWS]),
+    "blank rows": table([HEADER, [], ROWS[0], [""] * 5, ["  "], ROWS[1], [""] * 5]),
+    "title above": table([["Story", "export, March"], [], HEADER, *ROWS]),
+    "repeated header": table([HEADER, ROWS[0], HEADER, ROWS[1]]),
+    "spreadsheet numbers": table([HEADER, ["1.0", ROWS[0][1], STORY, "45322", "2.0"], ROWS[1][:3]]),
+    "extra columns": table([[*row, "ignore", ""] for row in [HEADER, *ROWS]]),
+}
+
+
+@pytest.mark.parametrize("name", ["a.csv", "a.txt"])
+@pytest.mark.parametrize("way", SAVED)
+def test_a_table_is_the_same_however_it_was_saved(tmp_path, name, way):
+    assert read(tmp_path, name, SAVED[way]) == EXPECTED
+
+
+def test_windows_line_ends_in_a_cell_give_the_same_body_marked_as_converted(tmp_path):
+    first, _ = read(tmp_path, "a.csv", CLEAN.replace("\n\n", "\r\n\r\n"))
+    assert (first.body, first.converted) == (STORY, True)
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-16"])
+def test_another_encoding_is_refused_until_it_is_named(tmp_path, encoding):
+    assert all("--encoding" in each.detail for each in read(tmp_path, "a.csv", CLEAN.encode(encoding)))
+    assert read(tmp_path, "a.csv", CLEAN.encode(encoding), encoding=encoding) == EXPECTED
+
+
+def test_a_missing_or_mistyped_column_refuses_the_file_by_name(tmp_path):
+    (rejected,) = read(tmp_path, "a.csv", f"nr,copy\n1,{SECOND}\n")
+    assert "nr,copy" in rejected.detail
+    assert ids(read(tmp_path, "a.csv", f"nr,copy\n1,{SECOND}\n", mapping={"id": "nr", "body": "copy"})) == ["1"]
+    (rejected,) = read(tmp_path, "a.csv", CLEAN, mapping={"embargo": "relase"})
+    assert "relase" in rejected.detail
+
+
+def test_an_unquoted_separator_is_refused_and_not_cut_at(tmp_path):
+    rejected, story = read(tmp_path, "a.csv", f"id,body\n1,{FIRST}\n2,{SECOND}\n")
+    assert (rejected.reason, rejected.article_id, rejected.line, story.id) == ("unreadable", "1", 2, "2")
+
+
+def test_an_unclosed_quote_does_not_swallow_the_next_rows(tmp_path):
+    outcomes = read(tmp_path, "a.csv", f'id,body,feed\n1,"{SECOND}\n{FIRST}\n2,{SECOND},x\n3,"{FIRST}",x\n')
+    assert ids(outcomes) == ["unreadable", "unreadable", "2", "3"]
+    assert [(each.line, each.article_id) for each in outcomes[:2]] == [(2, "1"), (3, None)]
+
+
+def test_unquoted_tsv_may_open_a_story_with_a_quotation(tmp_path):
+    body = '"We are open," the harbour master said.'
+    assert [each.body for each in read(tmp_path, "a.tsv", f"id\tbody\n1\t{body}\n2\t{FIRST}\n")] == [body, FIRST]
+
+
+def test_ids_that_a_spreadsheet_rounded_are_refused_since_they_collide(tmp_path):
+    (rejected,) = read(tmp_path, "a.csv", f"id,body\n1.23457E+17,{SECOND}\n")
+    assert (rejected.reason, rejected.article_id) == ("invalid", None)
+
+
+def test_a_kill_in_the_first_of_two_status_columns_counts(tmp_path):
+    (notice,) = read(tmp_path, "a.csv", "id,status,status\n1,Killed,\n")
+    assert notice.status == "canceled"
+
+
+def test_a_rejected_row_can_be_sent_again_by_itself(tmp_path):
+    (rejected,) = read(tmp_path, "a.csv", f"id;body;date\n1;{FIRST};01/02/2024\n")
+    assert article(rejected.original.encode(), date_order="dmy").published_at == date(2024, 2, 1)
