@@ -1,13 +1,13 @@
 """Whether a summary gives the main facts, and little else."""
 
-from dataclasses import dataclass
 from itertools import combinations
 
 from sumgate.adapters.providers.local.gist import Gist
+from sumgate.adapters.providers.local.grade import Grade
 from sumgate.adapters.providers.local.models import embedder
 from sumgate.adapters.providers.local.terms import terms
 from sumgate.agents.text import count_words
-from sumgate.schemas.source import Draft, Source
+from sumgate.schemas.source import Draft
 
 _ENOUGH_TERMS = 7
 _ENOUGH_SHARE = 0.3
@@ -15,15 +15,7 @@ _ENOUGH_SHARE = 0.3
 _OFF_TOPIC = 0.45
 
 
-@dataclass(frozen=True, slots=True)
-class Grade:
-    level: int
-    """From 1 to 5."""
-    reason: str
-
-
-def grade_conciseness(source: Source, draft: Draft, max_words: int | None) -> Grade:
-    gist = Gist(source)
+def grade_conciseness(gist: Gist, draft: Draft, max_words: int | None) -> Grade:
     sentences = [sentence.text for sentence in draft.sentences]
     said = set(terms(draft.text))
     # A term that the source lacks may be a paraphrase; accuracy decides whether it is true.

@@ -3,8 +3,9 @@
 from bisect import bisect_right
 
 from sumgate.adapters.providers.local.clutter import without_tags
-from sumgate.adapters.providers.local.quoting import PRONOUN_SUBJECT, quotations, without_quotations
+from sumgate.adapters.providers.local.quoting import PRONOUN_SUBJECT, without_quotations
 from sumgate.adapters.providers.local.terms import names
+from sumgate.agents.text.quotations import find_quotations
 from sumgate.schemas.source import Source
 
 
@@ -16,7 +17,7 @@ class Copies:
     def __init__(self, source: Source) -> None:
         self._units = source.units
         self._places = {_key(unit.text): place for place, unit in reversed(list(enumerate(source.units)))}
-        self._quotations = quotations(source.body)
+        self._quotations = find_quotations(source.body)
 
     def place_of(self, sentence: str) -> int | None:
         return self._places.get(_key(sentence))
@@ -25,7 +26,7 @@ class Copies:
         """Whether the unit lies in the middle of a longer quotation, with no mark of its own to show it."""
         unit = self._units[place]
         before = bisect_right(self._quotations, (unit.start, 0)) - 1
-        return before >= 0 and unit.end < self._quotations[before][1]
+        return before >= 0 and unit.end <= self._quotations[before][1]
 
     def problem(self, place: int, previous: str) -> str:
         """What goes wrong when this unit follows `previous`, the summary's sentence before it."""

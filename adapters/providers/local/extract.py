@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from sumgate.adapters.providers.local.clutter import is_clutter
 from sumgate.adapters.providers.local.copies import Copies
 from sumgate.adapters.providers.local.gist import Gist
-from sumgate.adapters.providers.local.neutrality import slant
+from sumgate.adapters.providers.local.neutrality import SLANTED, tone_of
 from sumgate.adapters.providers.local.quoting import SPEECH_VERB, has_half_quotation, without_quotations
 from sumgate.adapters.providers.local.terms import terms
 from sumgate.agents.checks import run_checks
@@ -20,7 +20,8 @@ _MOST_SENTENCES = 3
 _SHORTLIST = 40
 _LEANS_BACK = re.compile(
     r"(?:but|and|so|yet|or|also|however|instead|still|then|meanwhile|that|this|these|those|such|both|another|others?)\b"
-    r"|(?:[\w'’]+,? ){0,3}?(?:he|she|they|it|his|her|their|its)\b|.*\b(?:he|she|they) (?:said|says|added|told|wrote)\W*$",
+    r"|(?:[\w'’]+,? ){0,3}?(?:he|she|they|it|his|her|their|its)\b"
+    r"|.*\b(?:he|she|they) (?:said|says|added|told|wrote)\W*$",
     re.I,
 )
 _PERSONAL = re.compile(r"\b(?:I|[Ww]e|[Oo]ur|[Mm]y|me|us|[Yy]our?)\b|[?!]")
@@ -77,13 +78,13 @@ class _Selection:
 
     def _flaws(self, place: int) -> float:
         text = self._texts[place]
-        own_voice = without_quotations(text)
+        own_voice, tone = without_quotations(text), tone_of(text, self._gist.terms)
         unattributed = 2 * len(own_voice) < len(text) and not SPEECH_VERB.search(own_voice)
         misleading = has_half_quotation(text) or unattributed or self._copies.is_quoted(place)
         return (
             2.0 * misleading
             + 1.0 * is_clutter(text)
-            + 0.8 * (slant(text) >= 0.5)
+            + (1.0 if tone.loaded else 0.5 * (tone.slant >= SLANTED))
             + 0.4 * bool(_PERSONAL.search(own_voice))
             + 0.3 * (self._lengths[place] < 8)
             + 0.15 * (2 * len(own_voice) < len(text))

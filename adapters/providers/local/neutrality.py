@@ -1,27 +1,78 @@
-"""Whether a summary reports or comments."""
+"""Whether a summary reports or comments, going by the words that it uses in its own voice."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Container, Sequence
+from dataclasses import dataclass
+from statistics import fmean
 
-from sumgate.adapters.providers.local.conciseness import Grade
+from sumgate.adapters.providers.local.grade import Grade, probability
+from sumgate.adapters.providers.local.lexicon import COLOURED, LOADED, lexicon
 from sumgate.adapters.providers.local.quoting import SPEECH_VERB, without_quotations
-from sumgate.adapters.providers.local.terms import words
+from sumgate.adapters.providers.local.terms import stem
 
-_LIST = """disappointing shocking disastrous outrageous shameful disgraceful appalling reckless stunning pathetic
-dismal brilliant absurd ridiculous sadly thankfully unfortunately fortunately whopping terrible horrible wonderful
-foolish greedy heroic incompetent scandalous woeful amazing awful cowardly despicable"""
-_LOADED = frozenset(_LIST.split())
+_WORD = re.compile(r"[A-Za-z]+(?:-[a-z]+)?")
+_TERM_OF_ART = re.compile(
+    r"\b(?:reckless(?:ly)? (?:driv|endanger|homicide|conduct|discharg)\w*|cruel and unusual|lame[- ]duck"
+    r"|(?:mentally|legally|ruled|found|declared) (?:incompetent|insane)|obscene (?:material|publication)s?)",
+    re.I,
+)
+_URGING = re.compile(r"\b(?:should|must|ought|needs? to)\b|[?!]")
+_CUES = (
+    (SPEECH_VERB, -0.8),
+    (re.compile(r"\d"), -1.0),
+    (_URGING, 1.2),
+    (re.compile(r"(?<!War )\b(?:I|[Ww]e|[Oo]ur|us|[Yy]our?)\b"), 0.8),
+    (re.compile(r"\b(?:is|are)\b|t['’]s\b"), 0.45),
+)
+"""The marks of reporting and of comment, each with what it adds to the log-odds of comment."""
+_START = -2.65
+SLANTED = 0.5
 
 
-def loaded_words(sentence: str) -> list[str]:
-    own_voice = without_quotations(sentence) if SPEECH_VERB.search(sentence) else sentence
-    return [word for word in words(own_voice) if word in _LOADED]
+@dataclass(frozen=True, slots=True)
+class Tone:
+    slant: float
+    """From 0 to 1."""
+    words: tuple[str, ...]
+    """What an editor would look at first."""
+    loaded: bool
+    """It passes judgement, and no one is given as the judge."""
 
 
-def slant(sentence: str) -> float:
-    return float(bool(loaded_words(sentence)))
+def tone_of(sentence: str, source_terms: Container[str]) -> Tone:
+    own_voice = _TERM_OF_ART.sub(" ", without_quotations(sentence))
+    attributed = SPEECH_VERB.search(own_voice) is not None
+    charges = {word: lexicon().charge(word) for word in _common_words(own_voice)}
+    ranked = sorted(charges, key=charges.__getitem__, reverse=True)
+    # "She said sales rose a dismal 4%" is hers only if the source has the word.
+    added = {word for word in ranked if charges[word] >= COLOURED and stem(word.split("-")[0]) not in source_terms}
+    loaded = any(charges[word] == LOADED and (word in added or not attributed) for word in ranked)
+    first, second, third = [*(charges[word] for word in ranked), 0, 0, 0][:3]
+    log_odds = _START + 3 * first + second + third + 3 * fmean(charges.values() or [0]) + 0.8 * bool(added)
+    log_odds += sum(weight for cue, weight in _CUES if cue.search(own_voice))
+    if attributed and not added:
+        log_odds -= 0.6 * (first == LOADED)
+    telling = [*(word for word in ranked[:3] if charges[word] >= 0.5), *_URGING.findall(own_voice)[:1]]
+    return Tone(max(probability(log_odds), 0.95 * loaded), tuple(telling or ranked[:2]), loaded)
 
 
-def grade_neutrality(sentences: Sequence[str]) -> Grade:
-    if found := [word for sentence in sentences for word in loaded_words(sentence)]:
-        return Grade(2 if len(found) < 3 else 1, f"loaded wording: {', '.join(found)}")
-    return Grade(5, "no loaded wording outside quotations")
+def grade_neutrality(sentences: Sequence[str], source_terms: Container[str]) -> Grade:
+    tones = [tone_of(sentence, source_terms) for sentence in sentences]
+    number, worst = max(enumerate(tones, 1), key=lambda numbered: numbered[1].slant)
+    if worst.slant < SLANTED:
+        return Grade(5 if worst.slant < 0.3 else 4, "no loaded wording outside quotations")
+    words = ", ".join(f'"{word}"' for word in worst.words)
+    usual = fmean(tone.slant for tone in tones)
+    # One coloured sentence among plain ones is too often a false alarm to fail a summary.
+    lone = len(tones) > 1 and (usual < SLANTED or sum(tone.slant >= SLANTED for tone in tones) == 1)
+    if lone and worst.slant < 0.95 and not any(tone.loaded for tone in tones):
+        return Grade(3, f"sentence {number} is a little coloured ({words})")
+    return Grade(1 if usual > 0.97 else 2, f"sentence {number} reads as opinion in the summary's own voice ({words})")
+
+
+def _common_words(text: str) -> list[str]:
+    """Names are left out: Great Falls passes no judgement."""
+    found = _WORD.findall(text)
+    opens_with_name = len(found) > 1 and found[1][0].isupper() and not text.lstrip().startswith(f"{found[0]},")
+    kept = (word.lower() for place, word in enumerate(found) if word[0].islower() or not (place or opens_with_name))
+    return [part for word in kept for part in ([word] if word in lexicon().listed else word.split("-"))]

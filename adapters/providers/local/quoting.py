@@ -2,11 +2,9 @@
 
 import re
 
-# A single mark opens only before a word and closes only after one, which tells it from an apostrophe.
-_QUOTATION = re.compile(
-    r"""“[^“”"]{1,1500}[”"]|(?<![\w.,!?])"(?=\S)[^"“”\n]{1,1500}["”]|``[^`]{1,1500}?''"""
-    r"""|(?<![\w.,!?'’])[‘'`](?=\w)(?:[^‘'’`\n]|(?<=\w)['’](?=\w)){1,1500}+['’](?!\w)"""
-)
+from sumgate.agents.text.quotations import find_quotations
+
+_MARKS = "\"“‘'`«„"
 _STRAY_MARK = re.compile(r"""["“”‘]|(?<!\w)['`]|[.,!?]['’]""")
 PRONOUN_SUBJECT = re.compile(r"\W*(?:(?:but|and|however|later|then),? )?(?:he|she|they|his|her|their)\b", re.I)
 SPEECH_VERB = re.compile(
@@ -17,12 +15,12 @@ SPEECH_VERB = re.compile(
 )
 
 
-def quotations(text: str) -> list[tuple[int, int]]:
-    return [match.span() for match in _QUOTATION.finditer(text)]
-
-
 def without_quotations(text: str) -> str:
-    return _QUOTATION.sub(" ", text)
+    outside, position = [], 0
+    for start, end in find_quotations(text):
+        outside.append(text[position:start].rstrip(_MARKS))
+        position = end + 1 + text.startswith("''", end)
+    return " ".join([*outside, text[position:]])
 
 
 def has_half_quotation(text: str) -> bool:

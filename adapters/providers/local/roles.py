@@ -108,10 +108,11 @@ class LocalOpinion(_Role):
 
 
 def _load() -> None:
-    from sumgate.adapters.providers.local.models import embedder, entailment
+    from sumgate.adapters.providers.local.lexicon import lexicon
+    from sumgate.adapters.providers.local.models import embedder
 
     embedder()
-    entailment()
+    lexicon()
 
 
 async def _off_loop(work: Callable[[], _Result]) -> tuple[_Result, Usage]:

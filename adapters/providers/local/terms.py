@@ -15,8 +15,8 @@ _FUNCTION_WORDS = """
     are around article as at be because been before being below between both but by can could despite did do does doing
     down due during each either even ever for from further furthermore had has have having he her here hers herself him
     himself his how however i if in including into is it its itself just may me meanwhile might more moreover most mr
-    mrs ms much must my no nor not now of off on once one only onto or other our out over overall own per s said same say
-    says she should since so some still such t than that the their them themselves then there these they this those
+    mrs ms much must my no nor not now of off on once one only onto or other our out over overall own per s said same
+    say says she should since so some still such t than that the their them themselves then there these they this those
     though through to too under until up upon very was we were what when where whether which while who whom whose why
     will with within would yet you your
 """

@@ -4,7 +4,9 @@ import math
 from collections.abc import Sequence
 
 from sumgate.adapters.providers.local.accuracy import Ruling, rule_on
-from sumgate.adapters.providers.local.conciseness import Grade, grade_conciseness
+from sumgate.adapters.providers.local.conciseness import grade_conciseness
+from sumgate.adapters.providers.local.gist import Gist
+from sumgate.adapters.providers.local.grade import Grade
 from sumgate.adapters.providers.local.neutrality import grade_neutrality
 from sumgate.agents.protocols import Case
 from sumgate.schemas.rubric import Scale
@@ -13,10 +15,11 @@ from sumgate.schemas.verdict import SentenceVerdict, Verdict
 
 def verdict_on(case: Case) -> Verdict:
     rulings = rule_on(case.source, case.draft, case.findings)
+    gist = Gist(case.source)
     grades = {
         "accuracy": _grade_accuracy(rulings),
-        "conciseness": grade_conciseness(case.source, case.draft, case.rubric.max_words),
-        "neutrality": grade_neutrality([sentence.text for sentence in case.draft.sentences]),
+        "conciseness": grade_conciseness(gist, case.draft, case.rubric.max_words),
+        "neutrality": grade_neutrality([sentence.text for sentence in case.draft.sentences], gist.terms),
     }
     asked = {name: grades[name] for name in case.rubric.dimensions}
     return Verdict(

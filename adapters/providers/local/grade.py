@@ -1,0 +1,15 @@
+"""What each of the judge's three measures returns."""
+
+import math
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True, slots=True)
+class Grade:
+    level: int
+    """From 1 to 5."""
+    reason: str
+
+
+def probability(log_odds: float) -> float:
+    return (1 + math.tanh(log_odds / 2)) / 2
