@@ -30,14 +30,14 @@ class DeskLine:
         self._closing = AsyncExitStack()
         self._turn = asyncio.Lock()
         self._outbox: Outbox | None = None
-        self._room: dict[Topic, int] = {}
+        self._prepared: set[Topic] = set()
 
     async def __aenter__(self) -> Self:
         return self
 
     async def __aexit__(self, *_: object) -> None:
         self._outbox = None
-        self._room.clear()
+        self._prepared.clear()
         await self._closing.aclose()
 
     async def send(self, *messages: DeskMessage) -> None:
@@ -47,16 +47,11 @@ class DeskLine:
         """Put a message on the input topic, as any producer would."""
         await self.put([Record(Topic.ARTICLES, key, value)])
 
-    async def room(self, topic: Topic) -> int:
-        """The largest message that the topic takes. Creates the topic if it is missing."""
-        if topic not in self._room:
-            self._room |= await prepare(self._options, [topic])
-        return self._room[topic]
-
     async def put(self, records: Iterable[Record]) -> None:
         records = list(records)
-        for topic in {record.topic for record in records}:
-            await self.room(topic)
+        if new := {record.topic for record in records} - self._prepared:
+            await prepare(self._options, new)
+            self._prepared |= new
         try:
             async with asyncio.timeout(_ANSWER_SECONDS), self._turn:
                 self._outbox = self._outbox or await self._closing.enter_async_context(Outbox(self._options))

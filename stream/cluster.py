@@ -14,8 +14,6 @@ from sumgate.stream.connection import BrokerUnavailable, connection
 from sumgate.stream.options import KafkaOptions
 from sumgate.stream.topics import CO_PARTITIONED, COMPACTED, SINGLE, Topic
 
-log = logging.getLogger(__name__)
-
 _CONNECT_SECONDS = 6
 _PREPARE_SECONDS = 60
 
@@ -104,8 +102,8 @@ def _check_partitions(names: dict[Topic, str], counts: dict[str, int]) -> None:
             raise BadSettings(f"topic {names[topic]} must have one partition, not {counts[names[topic]]}")
 
 
-async def prepare(options: KafkaOptions, topics: Collection[Topic]) -> dict[Topic, int]:
-    """Create what is missing, if allowed. Returns the largest message that each topic takes, in bytes."""
+async def prepare(options: KafkaOptions, topics: Collection[Topic]) -> None:
+    """Create what is missing, if allowed, and refuse a layout that would lose state."""
     names = {topic: topic.named(options) for topic in topics}
     async with _admin(options) as admin:
         counts = await _partition_counts(admin)
@@ -123,5 +121,11 @@ async def prepare(options: KafkaOptions, topics: Collection[Topic]) -> dict[Topi
     for topic in COMPACTED:
         if topic in names and configs[names[topic]].get("cleanup.policy", "compact") != "compact":
             raise BadSettings(f"topic {names[topic]} must have cleanup.policy=compact, or its state would expire")
+
+
+async def message_limits(options: KafkaOptions, topics: Collection[Topic]) -> dict[Topic, int]:
+    """The largest message that each topic takes, in bytes."""
+    async with _admin(options) as admin:
+        configs = await _configs(admin, [topic.named(options) for topic in topics])
     most = options.max_message_bytes
-    return {topic: min(most, int(configs[name].get("max.message.bytes", most))) for topic, name in names.items()}
+    return {topic: min(most, int(configs[topic.named(options)].get("max.message.bytes", most))) for topic in topics}

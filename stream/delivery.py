@@ -31,6 +31,7 @@ log = logging.getLogger(__name__)
 
 _BYTES_IN_FLIGHT = 16 * 2**20
 _BATCH = 500
+_LINGER = 0.015
 _PAUSE = 0.015
 """Between fetches. Most of a fetch's cost is the same for one record as for many."""
 
@@ -52,8 +53,9 @@ class Stage:
         self._limits: dict[str, int] = {}
         self._pause = _PAUSE
         self._tables: list[Table] = []
-        self._on_assigned: list[Callable[[], Awaitable[None]]] = []
+        self._on_assigned: list[Callable[[], Awaitable[object]]] = []
         self._serial = asyncio.Lock()
+        self._waiting: list[Message] = []
         self._assigned: list[TP] = []
         self._unread: dict[TP, int] = {}
         self._generation: int | None = None
@@ -63,6 +65,7 @@ class Stage:
         self._background: set[asyncio.Task[None]] = set()
         self._releasing = asyncio.Lock()
         self._fault: asyncio.Future[None] = asyncio.get_running_loop().create_future()
+        self._company = asyncio.ensure_future(asyncio.sleep(0))
         metrics.lag = self._lag
 
     # What a stage is made of.
@@ -79,25 +82,22 @@ class Stage:
     def batches(self, topics: Sequence[Topic], work: Callable[[list[Message]], Work], pause: float = _PAUSE) -> None:
         """Work on one list at a time, each partition in order. A longer pause gives longer lists."""
         self._pause = pause
-        waiting: list[Message] = []
 
-        async def finish(batch: list[Message]) -> None:
-            try:
-                await asyncio.sleep(0)
-                await self._serial.acquire()
-            finally:
-                batch += waiting
-                waiting.clear()
-            try:
+        async def finish() -> None:
+            # Faust hands over one message at each turn of the loop.
+            size = 0
+            while size < (size := len(self._waiting)):
+                for _ in range(4):
+                    await asyncio.sleep(0)
+            async with self._serial:
+                batch, self._waiting = self._waiting, []
                 await work(batch)
-            finally:
-                self._serial.release()
             self._finished(batch)
 
         def take(message: Message) -> None:
-            waiting.append(message)
-            if len(waiting) == 1:
-                self._spawn(finish([]), self._working)
+            self._waiting.append(message)
+            if len(self._waiting) == 1:
+                self._spawn(finish(), self._working)
 
         self._agent(topics, _BATCH, take)
 
@@ -105,7 +105,7 @@ class Stage:
         self._tables.append(Table(self.app, topic, self.send))
         return self._tables[-1]
 
-    def on_assigned(self, work: Callable[[], Awaitable[None]]) -> None:
+    def on_assigned(self, work: Callable[[], Awaitable[object]]) -> None:
         """Run after every rebalance, with the tables restored, before any message."""
         self._on_assigned.append(work)
 
@@ -133,6 +133,13 @@ class Stage:
         while self._tables and self.silence > self.options.session_seconds * 0.6:
             await asyncio.sleep(0.05)
         return await self.outbox.send(records)
+
+    async def send_with_others(self, record: Record) -> None:
+        """Waits a moment for company. aiokafka's own linger is per partition, and so saves few requests."""
+        if self._company.done():
+            self._company = asyncio.ensure_future(asyncio.sleep(_LINGER))
+        await asyncio.shield(self._company)
+        await self.send([record])
 
     def progress(self) -> None:
         """Say that the stage is getting somewhere, or is rightly waiting for something outside it."""
@@ -185,7 +192,7 @@ class Stage:
                 if self._fault.done() or self._consumer.expelled:
                     break
                 await asyncio.sleep(0.02)
-            self._accepting = False
+            self._accepting, self._waiting = False, []
             if abandoned := set(self._working):
                 log.warning("leaving %d unfinished messages for their next owner", self._ledger.count.total())
                 for task in abandoned:
@@ -301,5 +308,5 @@ class Stage:
         return lag
 
 
-async def _call(work: Callable[[], Awaitable[None]]) -> None:
+async def _call(work: Callable[[], Awaitable[object]]) -> None:
     await work()

@@ -13,6 +13,9 @@ from sumgate.stream.connection import connection
 from sumgate.stream.options import KafkaOptions
 from sumgate.stream.topics import Topic
 
+REFUSED = ("sumgate-refusal", b"1")
+"""The header of a row that `sumgate send` turned away. It keeps its place among the articles: it may correct one."""
+
 
 class Record(NamedTuple):
     topic: Topic
@@ -20,6 +23,7 @@ class Record(NamedTuple):
     value: bytes | None
     partition: int | None = None
     """By the key, unless given."""
+    headers: list[tuple[str, bytes]] | None = None
 
 
 def record(topic: Topic, key: str, event: BaseModel) -> Record:
@@ -63,7 +67,9 @@ class Outbox:
     async def post(self, records: Iterable[Record]) -> "asyncio.Future[list[RecordMetadata]]":
         """Queue the records in order. The result is the broker's receipts, or its refusal."""
         send, names = self._producer.send, self._names
-        return asyncio.gather(*[await send(names[r.topic], r.value, r.key, r.partition) for r in records])
+        return asyncio.gather(
+            *[await send(names[r.topic], r.value, r.key, r.partition, None, r.headers) for r in records]
+        )
 
     async def send(self, records: Iterable[Record]) -> list[RecordMetadata]:
         return await (await self.post(records))

@@ -35,7 +35,7 @@ class Topic(StrEnum):
         config = {"max.message.bytes": str(options.max_message_bytes)}
         if self in COMPACTED:
             # Only closed segments are compacted, and a restart reads whatever is not.
-            return config | {"cleanup.policy": "compact", "segment.ms": str(4 * _HOUR_MS)}
+            return config | {"cleanup.policy": "compact", "segment.ms": str(_HOUR_MS // 6), "segment.bytes": str(2**27)}
         retention = str(round(options.retention_days * 24 * _HOUR_MS))
         return config | {"cleanup.policy": "delete", "retention.ms": retention, "retention.bytes": "-1"}
 

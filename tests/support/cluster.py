@@ -60,12 +60,12 @@ class Broker:
 class Worker:
     """A running `sumgate worker`."""
 
-    def __init__(self, arguments, environment, folder, program=("-m", "sumgate")):
+    def __init__(self, arguments, environment, folder):
         self.port = int(environment.get("SUMGATE_METRICS_PORT") or free_port())
         self.log_path = folder / f"worker-{self.port}.log"
         with self.log_path.open("w") as output:
             self.process = subprocess.Popen(
-                [sys.executable, *program, "worker", *arguments],
+                [sys.executable, "-m", "sumgate", "worker", *arguments],
                 stderr=output,
                 env=environment | {"SUMGATE_METRICS_PORT": str(self.port)},
                 cwd=folder,
@@ -90,7 +90,15 @@ class Worker:
         return self.get("/metrics")[1]
 
     def stages(self):
-        return json.loads(self.get("/health")[1])["stages"]
+        """Each running stage's `psutil.Process`."""
+        import psutil
+
+        found = {}
+        for child in psutil.Process(self.process.pid).children():
+            with suppress(psutil.Error):
+                if "sumgate.cli.stage" in (words := child.cmdline()):
+                    found[words[-2]] = child
+        return found
 
     def ready(self, seconds=180):
         wait_for(lambda: self.process.poll() is not None or self.get("/health")[0] == 200, seconds, "the worker")
@@ -98,7 +106,7 @@ class Worker:
         return self
 
     def kill_stage(self, stage, how=signal.SIGKILL):
-        pid = wait_for(lambda: self.stages()[stage]["pid"], what=f"a {stage} process")
+        pid = wait_for(lambda: self.stages().get(stage), what=f"a {stage} process").pid
         with suppress(ProcessLookupError):
             os.kill(pid, how)
         return pid

@@ -1,0 +1,141 @@
+"""Drives the desk, with each story's state in a table.
+
+State and output cannot be written atomically, so a round goes:
+
+1. take the messages, in memory;
+2. store each changed story together with what it is about to send, and wait for the changelog;
+3. send, and wait for the broker;
+4. store the stories again without it;
+5. acknowledge.
+
+After a crash before 2 the messages come again and nothing was sent. After a later one, the partition's next owner
+first sends what it finds stored: the same bytes in the same order.
+"""
+
+import time
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from sumgate.agents.desk import Desk, Output
+from sumgate.schemas.base import utcnow
+from sumgate.schemas.events import Published, Rejected, Review
+from sumgate.schemas.messages import DESK_MESSAGE, Assignment, Tick
+from sumgate.schemas.story import Story
+from sumgate.stream.alarms import Alarms
+from sumgate.stream.decoding import Decoder
+from sumgate.stream.delivery import Message, Stage
+from sumgate.stream.outbox import Record, record
+from sumgate.stream.topics import Topic
+
+_Place = tuple[int, bytes]
+"""A story's partition and key."""
+_PENDING_BYTES = 2**15
+"""A story that already has this much to send ends the round, so that its row stays within a message's size."""
+
+
+def _topics(output: Output) -> tuple[Topic, ...]:
+    match output:
+        case Assignment():
+            return (Topic.RETRIES if output.earlier else Topic.ASSIGNMENTS,)
+        case Published():
+            return (Topic.PUBLISHED,)
+        case Review():
+            return (Topic.REVIEW,)
+        case Rejected():
+            return (Topic.REJECTED, Topic.JOURNAL)
+    return (Topic.JOURNAL,)
+
+
+@dataclass(slots=True)
+class _Row:
+    """Stored as lines: when to wake, the story, then `topic event` for each that is pending.
+
+    So a million stories are restored, and searched for what is due, without parsing any.
+    """
+
+    wake_at: bytes = b""
+    story: bytes = b""
+    pending: list[bytes] = field(default_factory=list)
+
+    @classmethod
+    def read(cls, value: bytes | None) -> "_Row":
+        wake_at, story, *pending = (value or b"\n").split(b"\n")
+        return cls(wake_at, story, pending)
+
+    def value(self) -> bytes | None:
+        return b"\n".join((self.wake_at, self.story, *self.pending)) if self.story or self.pending else None
+
+
+def _wake_at(value: bytes | None) -> float | None:
+    return float(head) if value and (head := value[: value.index(b"\n")]) else None
+
+
+class _Driver:
+    def __init__(self, stage: Stage, desk: Desk) -> None:
+        self._stage = stage
+        self._desk = desk
+        self._table = stage.table(Topic.STORIES)
+        self._decoder = Decoder(DESK_MESSAGE)
+        self._alarms = Alarms(self._wake_times)
+
+    async def take(self, messages: list[Message]) -> None:
+        rows: dict[_Place, _Row] = {}
+        for delivered, message in self._decoder.all(messages):
+            place = delivered.partition, message.article_id.encode()
+            if place in rows and sum(map(len, rows[place].pending)) > _PENDING_BYTES:
+                await self._carry_out(rows)
+                rows = {}
+            row = rows.get(place) or _Row.read(self._stored(place))
+            story = Story.model_validate_json(row.story) if row.story else None
+            step = self._desk.take(story, message, utcnow())
+            if step.story is not story:
+                wake_at = step.story and step.story.wake_at
+                row.wake_at = b"%f" % wake_at.timestamp() if wake_at else b""
+                row.story = step.story.model_dump_json(exclude_defaults=True).encode() if step.story else b""
+                if wake_at:
+                    self._alarms.set(place, wake_at.timestamp())
+            for output in step.out:
+                event = output.__pydantic_serializer__.to_json(output)
+                row.pending += [b"%b %b" % (topic.encode(), event) for topic in _topics(output)]
+            if step.out or step.story is not story:
+                rows[place] = row
+        await self._carry_out(rows)
+
+    async def resume(self) -> None:
+        await self._send({place: _Row.read(value) for place, value in self._all() if value.count(b"\n") > 1})
+        self._alarms.reset()
+
+    async def tick(self) -> None:
+        """Only asks. The decision is made in `take`, by whoever owns the partition then."""
+        now = time.time()
+        due = [place for place in self._alarms.due(now) if (at := _wake_at(self._stored(place))) and at <= now]
+        for place in due:
+            # In case the owner's clock is behind ours.
+            self._alarms.set(place, now + 30)
+        ticks = ((partition, Tick(article_id=key.decode())) for partition, key in due)
+        await self._stage.send(record(Topic.DECISIONS, t.article_id, t)._replace(partition=at) for at, t in ticks)
+
+    async def _carry_out(self, rows: dict[_Place, _Row]) -> None:
+        await self._table.write((*place, row.value()) for place, row in rows.items())
+        await self._send({place: row for place, row in rows.items() if row.pending})
+
+    async def _send(self, rows: dict[_Place, _Row]) -> None:
+        lines = ((key, *line.split(b" ", 1)) for (_, key), row in rows.items() for line in row.pending)
+        await self._stage.send([Record(Topic(topic.decode()), key, event) for key, topic, event in lines])
+        await self._table.write((*place, _Row(row.wake_at, row.story).value()) for place, row in rows.items())
+
+    def _stored(self, place: _Place) -> bytes | None:
+        return self._table.partition(place[0]).get(place[1])
+
+    def _all(self) -> Iterator[tuple[_Place, bytes]]:
+        return (((n, key), value) for n in self._table.owned for key, value in self._table.partition(n).items())
+
+    def _wake_times(self) -> Iterator[tuple[_Place, float]]:
+        return ((place, at) for place, value in self._all() if (at := _wake_at(value)))
+
+
+def attach(stage: Stage, desk: Desk) -> None:
+    driver = _Driver(stage, desk)
+    stage.on_assigned(driver.resume)
+    stage.batches([Topic.DECISIONS, Topic.ARRIVALS], driver.take)
+    stage.every(0.25, driver.tick)

@@ -1,0 +1,136 @@
+"""Keeps a process running for each stage, and stops them all when one of them says that work cannot go on."""
+
+import asyncio
+import json
+import logging
+import signal
+import socket
+import time
+from collections.abc import Mapping, Sequence
+from contextlib import closing, suppress
+from dataclasses import dataclass
+
+from sumgate.agents.errors import BadSettings, StopWork
+from sumgate.stream.options import KafkaOptions
+
+log = logging.getLogger(__name__)
+
+_MOST_CRASHES = 5
+_SETTLED_SECONDS = 60
+"""A stage that has run this long is not in a crash loop."""
+_START_SECONDS = 120
+_BARRIER_SECONDS = 30
+
+
+class CrashLoop(Exception):
+    """A stage fails each time that it is started."""
+
+
+@dataclass
+class _Life:
+    process: asyncio.subprocess.Process
+    worked: bool = False
+    fault: str = ""
+
+
+class Supervisor:
+    def __init__(self, commands: Mapping[str, Sequence[str]], environment: Mapping[str, str], options: KafkaOptions):
+        self._commands, self._environment, self._options = commands, environment, options
+        self._lives: dict[str, _Life] = {}
+        self._unprepared = set(commands)
+        self._unready = set(commands)
+        self._go, self._stop = asyncio.Event(), asyncio.Event()
+        self._fault: Exception | None = None
+
+    async def run(self) -> None:
+        loop = asyncio.get_running_loop()
+        for number in (signal.SIGTERM, signal.SIGINT):
+            loop.add_signal_handler(number, self._on_signal)
+        # No stage takes a message until all have accepted their settings, unless one is slow to hear from a server.
+        loop.call_later(_BARRIER_SECONDS, self._go.set)
+        keepers = asyncio.gather(*map(self._keep, self._commands))
+        keepers.add_done_callback(lambda _: self._stop.set())
+        await self._stop.wait()
+        self._signal_all(signal.SIGTERM)
+        loop.call_later(self._options.drain_seconds + 15, self._signal_all, signal.SIGKILL)
+        await keepers
+        if self._fault:
+            raise self._fault
+
+    def _on_signal(self) -> None:
+        if self._stop.is_set():
+            self._signal_all(signal.SIGKILL)
+        else:
+            log.info("stopping: work in flight has up to %g s to finish", self._options.drain_seconds)
+        self._stop.set()
+
+    def _signal_all(self, number: int) -> None:
+        for life in self._lives.values():
+            with suppress(ProcessLookupError):
+                life.process.send_signal(number)
+
+    def _give_up(self, fault: Exception) -> None:
+        self._fault = self._fault or fault
+        self._stop.set()
+
+    async def _keep(self, name: str) -> None:
+        crashes = 0
+        while not self._stop.is_set():
+            started = time.monotonic()
+            life = await self._live(name)
+            status = await life.process.wait()
+            if status in (2, 3) and life.fault:
+                self._give_up(BadSettings(life.fault) if status == 2 else StopWork(life.fault))
+            if self._stop.is_set():
+                return
+            # Being killed says nothing against a stage that had got to work.
+            blameless = (status <= 0 and life.worked) or time.monotonic() - started > _SETTLED_SECONDS
+            crashes = 1 if blameless else crashes + 1
+            how = life.fault or (f"signal {-status}" if status < 0 else f"status {status}")
+            if crashes >= _MOST_CRASHES:
+                self._give_up(CrashLoop(f"the {name} crashed {crashes} times in a row ({how}). Its backlog is kept."))
+                return
+            pause = 0.25 * 2 ** (crashes - 1)
+            log.warning("the %s ended (%s): starting it again in %g s", name, how, pause)
+            with suppress(TimeoutError):
+                await asyncio.wait_for(self._stop.wait(), pause)
+
+    async def _live(self, name: str) -> _Life:
+        """Start a stage and listen to it until it ends. It ends itself if the line closes, as when we are killed."""
+        ours, theirs = socket.socketpair()
+        with theirs:
+            process = await asyncio.create_subprocess_exec(*self._commands[name], stdin=theirs, env=self._environment)
+        life = self._lives[name] = _Life(process)
+        if self._stop.is_set():
+            process.terminate()
+        reader, writer = await asyncio.open_connection(sock=ours, limit=2**20)
+
+        async def say_go() -> None:
+            await self._go.wait()
+            writer.write(b"!")
+
+        going = asyncio.create_task(say_go())
+        with closing(writer), suppress(ConnectionError):
+            try:
+                while line := await asyncio.wait_for(reader.readline(), self._patience(life)):
+                    self._hear(name, life, **json.loads(line))
+            except TimeoutError:
+                life.fault = f"silent for {self._patience(life):g} s"
+                process.kill()
+        going.cancel()
+        return life
+
+    def _patience(self, life: _Life) -> float:
+        return self._options.stall_seconds + (0 if life.worked else _START_SECONDS)
+
+    def _hear(self, name: str, life: _Life, state: str, fault: str) -> None:
+        life.fault = fault or life.fault
+        if state == "prepared":
+            self._unprepared.discard(name)
+            if not self._unprepared:
+                self._go.set()
+        elif state == "working":
+            life.worked = True
+            if self._unready == {name}:
+                log.info("ready: %s", ", ".join(self._commands))
+            self._unready.discard(name)

@@ -1,0 +1,55 @@
+"""Starts a worker: checks its settings and the broker, then hands its stages to the supervisor."""
+
+import asyncio
+import logging
+import os
+import sys
+from contextlib import ExitStack
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from sumgate import assembly
+from sumgate.adapters.metrics_server import MetricsOptions, serve_metrics
+from sumgate.agents.errors import BadSettings
+from sumgate.cli.kafka import KafkaSettings
+from sumgate.settings import Environment, Settings, load
+from sumgate.stream.cluster import prepare
+from sumgate.stream.supervisor import Supervisor
+from sumgate.stream.topics import STAGES, Topic
+
+log = logging.getLogger(__name__)
+
+
+class MetricsSettings(Environment, MetricsOptions):
+    pass
+
+
+def supervise(names: list[str], local: bool, rubric: str | None) -> None:
+    if unknown := [name for name in names if name not in STAGES]:
+        raise BadSettings(f"{unknown[0]!r} is not a stage: choose from {', '.join(STAGES)}")
+    stages = [name for name in STAGES if name in names or not names]
+    settings = load(Settings, local=local, rubric=rubric)
+    kafka, metrics = load(KafkaSettings), load(MetricsSettings)
+    needed = {topic for name in stages for topic in STAGES[name].reads + STAGES[name].writes}
+    asyncio.run(prepare(kafka, list(Topic) if kafka.create_topics else needed))
+    if {"summarizer", "judge"} & set(stages):
+        # The stages would refuse these too, but only after some seconds of starting.
+        assembly.load_rubrics(settings)
+        assembly.model_of(settings, "summarizer")
+        assembly.model_of(settings, "judge")
+
+    with ExitStack() as stack:
+        folder = stack.enter_context(TemporaryDirectory(prefix="sumgate-"))
+        try:
+            port = stack.enter_context(serve_metrics(metrics, Path(folder), stages))
+        except BadSettings:
+            # A second worker on one machine should start, unless the user counts on a certain port.
+            if metrics.model_fields_set:
+                raise
+            port = stack.enter_context(serve_metrics(MetricsOptions(metrics_port=0), Path(folder), stages))
+        log.info("reading %s on %s", Topic.ARTICLES.named(kafka), kafka.broker)
+        log.info("metrics at http://%s:%d/metrics, health at /health", metrics.metrics_host, port)
+        # -P keeps the user's folder off the import path.
+        commands = {name: [sys.executable, "-P", "-m", "sumgate.cli.stage", name, folder] for name in stages}
+        given = {"SUMGATE_LOCAL": str(settings.local), "SUMGATE_RUBRIC": settings.rubric}
+        asyncio.run(Supervisor(commands, os.environ | given, kafka).run())
