@@ -1,5 +1,6 @@
 """Taking a row from a file once, however many runs read that file."""
 
+import re
 import uuid
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -14,6 +15,7 @@ from sumgate.adapters.store.tables import run_rows
 from sumgate.schemas.base import digest
 from sumgate.schemas.messages import Arrival, Refusal
 
+_SPOT = re.compile(r"(:\d{1,18})?(#\d{1,18})?$")
 _ROWS_AT_ONCE = 500
 _CHARACTERS_AT_ONCE = 4_000_000
 
@@ -33,13 +35,14 @@ def row_groups(messages: Iterable[Arrival | Refusal]) -> Iterator[list[Row]]:
     previous, nth = None, 0
     for message in messages:
         if isinstance(message, Arrival):
-            place, line, content = message.place, message.line, as_json(message.article)
+            place, content = message.place, as_json(message.article)
         else:
-            place, line = message.rejected.place, message.rejected.line
+            place = message.rejected.place
             content = as_json(message.rejected, include={"article_id", "reason", "original"}) + message.source_hash
-        # One line of a JSON array or a feed can hold many stories.
+        # One line can hold many stories.
         previous, nth = place, nth + 1 if place == previous else 0
-        position = digest(resolve(place.removesuffix(f":{line}")), line, nth) if place else message.message_id
+        file = _SPOT.sub("", place)
+        position = digest(resolve(file), place[len(file) :], nth) if place else message.message_id
         group.append(Row(message, position, digest(content)))
         characters += len(content)
         if len(group) >= _ROWS_AT_ONCE or characters >= _CHARACTERS_AT_ONCE:

@@ -4,6 +4,7 @@ import asyncio
 import logging
 from dataclasses import dataclass, field
 
+from sumgate.adapters.providers.urgency import URGENT
 from sumgate.agents.errors import StopWork
 from sumgate.agents.pipeline import Pipeline
 from sumgate.agents.source import source_of
@@ -98,6 +99,7 @@ class Shift:
         pipeline, ticket = self._pipeline, waiting.assignment.ticket
         if self.stop or pipeline.paused:
             return None
+        URGENT.set(bool(waiting.assignment.earlier))
         source = source_of(waiting.assignment.article)
         drafted: Drafted | Decision | None = waiting.drafted
         # Under new settings, the model that wrote the stored draft could be its judge.

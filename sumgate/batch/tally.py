@@ -28,7 +28,7 @@ class Tally:
     taken_before: int = 0
     """Rows that an earlier run took from the same place in the same file."""
     rejected_before: int = 0
-    """Those of them that it rejected."""
+    """Rows that an earlier run rejected, and that are not in `rejected.jsonl` a second time."""
     duplicates: int = 0
     """Rows that changed nothing: a repeat, or an older revision."""
     superseded: int = 0
@@ -59,6 +59,7 @@ class Tally:
     def count(self, outcomes: Iterable[Outcome]) -> None:
         for outcome in outcomes:
             self.duplicates += type(outcome.message) is Arrival and not outcome.out
+            self.rejected_before += type(outcome.message) is Refusal and Rejected not in map(type, outcome.out)
             self.superseded += outcome.overtook
             for output in outcome.out:
                 if type(output) is Published:

@@ -2,10 +2,12 @@
 
 import asyncio
 import logging
+import shutil
 import signal
 import sys
 from collections.abc import Iterable, Sequence
 from contextlib import AsyncExitStack, suppress
+from itertools import chain
 from pathlib import Path
 
 from sumgate.adapters.readers import ReadOptions, read_articles
@@ -33,9 +35,8 @@ _INTERRUPTED = 130
 
 def run_files(files: Sequence[Path], out: Path, settings: Settings, reading: ReadOptions, *, batch: bool) -> int:
     """Returns the exit status."""
+    readers = [read_articles(file, reading) for file in files]
     for file in files:
-        if str(file) != "-" and not file.exists():
-            raise BadSettings(f"cannot read {file}: there is no such file")
         if file.is_dir() and file.resolve() == out.resolve():
             raise BadSettings(f"{out} cannot be both the input and --out: the results would be read as articles")
     if not files and not folder.is_folder(out):
@@ -44,16 +45,11 @@ def run_files(files: Sequence[Path], out: Path, settings: Settings, reading: Rea
         Store(url).close()
     command = _Command(out, settings, batch)
     try:
-        tally = asyncio.run(command.run(_articles(files, reading, out) if files else None))
+        tally = asyncio.run(command.run(chain.from_iterable(readers) if files else None))
     except (KeyboardInterrupt, asyncio.CancelledError):
         print("sumgate: interrupted. Run the same command to go on", file=sys.stderr)
         return _INTERRUPTED
     return 1 if tally.rejected or tally.rejected_before else 0
-
-
-def _articles(files: Sequence[Path], reading: ReadOptions, out: Path) -> Iterable[Arrival | Refusal]:
-    for file in files:
-        yield from read_articles(file, reading)
 
 
 class _Command:
@@ -105,6 +101,8 @@ class _Command:
         watched = settings.sample_rate < 1 or settings.daily_cap is not None
         monitor = Monitor(self._monitoring) if watched else None
         await run.work(pipeline, window=window, monitor=monitor, cap=settings.daily_cap)
+        # With nothing unfinished, a later replay must ask afresh and not be given these answers again.
+        shutil.rmtree(self._out / folder.BATCHES, ignore_errors=True)
 
     def _close(self, tally: Tally, store: Store, mirror: Mirror | None) -> None:
         if mirror and (problem := mirror.finish()):

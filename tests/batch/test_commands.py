@@ -20,7 +20,7 @@ def test_explain_tells_which_revision_which_attempts_and_who_approved(folder):
         assert fact in told
     assert "accuracy: weight 0.5, at least 4" in told
     whole = json.loads(folder.do("explain", "a", "--json").stdout)
-    assert [change["article"]["body"] for change in whole["changes"] if change["article"]][0] == story("a")["body"]
+    assert whole["changes"][0]["article"]["body"] == story("a")["body"]
     assert [attempt["decision"] for attempt in whole["attempts"]] == ["publish", "revise", "publish"]
     assert next(iter(whole["rubrics"].values()))["judge_prompt"]["text"]
 

@@ -24,6 +24,10 @@ class Crash(BaseException):
     pass
 
 
+def lines_in(file):
+    return file.read_bytes().count(b"\n") if file.exists() else 0
+
+
 def takedown(name, **fields):
     return Takedown(message_id=name, article_id=name, editor="ed", **fields)
 
@@ -40,7 +44,7 @@ def test_kills_and_interrupts_lose_nothing_and_repeat_nothing(folder, claude, mo
         command = [sys.executable, "-m", "sumgate", "run", "in.jsonl", "--out", folder.out]
         # A shell's background jobs inherit SIGINT ignored.
         run = subprocess.Popen(command, preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL))
-        wait_for(lambda n=number: published.exists() and published.read_bytes().count(b"\n") >= 15 * n, 180)
+        wait_for(lambda n=number, run=run: run.poll() is not None or lines_in(published) >= 15 * n, 180)
         os.kill(run.pid, ending)
         endings.append(run.wait(120))
     assert endings == [-signal.SIGKILL, 130, 130]

@@ -155,6 +155,5 @@ def test_an_event_is_one_line_to_every_reader(folder):
 def test_a_nul_in_an_id_does_not_hide_the_story_from_the_desk(folder):
     folder.run(story("a", id="a\0b"))
     folder.run(story("a", id="a\0b"), name="again.jsonl")
-    assert len(folder.events()) <= 1
-    assert len(folder.events()) + len(folder.events("rejected")) >= 1
+    assert len(folder.events()) == 1
     assert folder.sql("SELECT count(*) FROM run_queue") == [(0,)]

@@ -1,9 +1,13 @@
 """Syndicated copy, sampling, the daily cap and Message Batches."""
 
+import subprocess
+import sys
+
 import pytest
 
 from tests.support.folders import story
 from tests.support.model_server import spoil
+from tests.support.programs import wait_for
 
 
 def many(count):
@@ -80,3 +84,27 @@ def test_the_daily_cap_stops_the_run_near_the_cap_and_loses_nothing(folder, clau
     monkeypatch.delenv("SUMGATE_DAILY_CAP")
     assert folder.run().status == 0
     assert (len(folder.events()), len(claude.calls())) == (60, 120)
+
+
+def test_batches_carry_first_attempts_and_retries_at_half_price(folder, claude):
+    result = folder.run(*many(30), story("mended", extra=spoil(1)), options=["--batch"])
+    assert (result.status, len(folder.events())) == (0, 31)
+    assert len(claude.batches) <= 6
+    assert not (folder.out / "batches").exists()
+    batched = folder.sql("SELECT sum(cost) FROM eval_log")[0][0]
+    folder.out = folder.home / "live"
+    folder.do("run", "in.jsonl")
+    assert batched == pytest.approx(folder.sql("SELECT sum(cost) FROM eval_log")[0][0] / 2, rel=0.3)
+
+
+@pytest.mark.slow
+def test_a_killed_batch_run_picks_up_its_batches(folder, claude):
+    claude.batch_delay = 2
+    folder.write(*many(20))
+    run = subprocess.Popen([sys.executable, "-m", "sumgate", "run", "in.jsonl", "--batch", "--out", folder.out])
+    wait_for(lambda: run.poll() is not None or claude.batches, 180)
+    run.kill()
+    run.wait()
+    assert folder.do("run", "--batch").status == 0
+    assert len(folder.events()) == 20
+    assert (len(claude.calls("summarizer")), len(claude.calls("judge"))) == (20, 20)

@@ -65,7 +65,7 @@ def test_a_table_of_the_users_own_stops_the_migration_and_is_left_alone(database
     with Store(database_url) as store:
         with store.writing() as connection:
             connection.exec_driver_sql("CREATE TABLE stories (slug TEXT)")
-        with pytest.raises(StoreUnavailable, match="stories.* already exists"):
+        with pytest.raises(StoreUnavailable, match=r"stories.* already exists"):
             Store.open(database_url)
         assert inspect(store.engine).get_table_names() == ["stories"]
 

@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 NOON = datetime(2027, 1, 1, 12, tzinfo=UTC)
 
 
-def story_entries(name, *, at=NOON, feed="wire", passed=True, text=None, title=None, embargo=None, **attempt_fields):
+def story_entries(name, *, at=NOON, feed="wire", passed=True, text=None, body=None, embargo=None, **attempt_fields):
     """What the real desk writes for a story that is published or held on its first attempt."""
     from sumgate.agents.desk import Desk
     from sumgate.batch.desk import journal_of
@@ -14,7 +14,7 @@ def story_entries(name, *, at=NOON, feed="wire", passed=True, text=None, title=N
     from sumgate.schemas.verdict import Attempt, CitedSentence, Evidence, Usage
 
     text = text or f"The harbour board of {name} voted to rebuild the north pier."
-    article = Article(id=name, body=text, feed=feed, title=title or text[:40], embargo=embargo)
+    article = Article(id=name, body=body or text, feed=feed, title=text[:60], embargo=embargo)
     opened = Desk().take(None, Arrival(message_id=name, article_id=name, article=article, received_at=at), at)
     assignment = next(output for output in opened.out if isinstance(output, Assignment))
     evidence = (Evidence(id="s1", text=text, start=0, end=len(text)),)

@@ -1,0 +1,76 @@
+"""CPU and peak memory of `sumgate run` for ten times the articles, and for articles ten times as long.
+
+python -m benchmarks.run_scaling ARTICLES.jsonl [--articles 1000]
+
+The model is a loopback server in another process, whose CPU is not counted. Start-up is counted, and also taken off.
+"""
+
+import argparse
+import json
+import os
+import subprocess
+import sys
+import tempfile
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from tests.support.model_server import ModelProcess
+
+
+class Cost(NamedTuple):
+    cpu: float
+    megabytes: float
+
+
+def measure(arguments: Sequence[str], settings: Mapping[str, str], home: Path) -> Cost:
+    own = {name: value for name, value in os.environ.items() if not name.startswith(("SUMGATE_", "ANTHROPIC_"))}
+    command = [sys.executable, "-m", "sumgate", *arguments]
+    process = subprocess.Popen(command, env=own | dict(settings), cwd=home, stdout=subprocess.DEVNULL)
+    _, status, usage = os.wait4(process.pid, 0)
+    process.returncode = os.waitstatus_to_exitcode(status)
+    if process.returncode not in (0, 1):
+        raise SystemExit(f"sumgate {arguments[0]} ended with status {process.returncode}")
+    return Cost(usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024)
+
+
+def run(bodies: Sequence[str], count: int, times: int, settings: Mapping[str, str]) -> Cost:
+    with tempfile.TemporaryDirectory() as scratch:
+        home = Path(scratch)
+        with (home / "in.jsonl").open("w") as file:
+            for number in range(count):
+                # The last line makes each body differ, or the run would take them for syndicated copy.
+                parts = [bodies[(number + part) % len(bodies)] for part in range(times)]
+                body = "\n\n".join([*parts, f"This is dispatch {number} of the day."])
+                print(json.dumps({"id": f"story-{number}", "body": body}), file=file)
+        cost = measure(["run", "in.jsonl", "--out", "out"], settings, home)
+        ended = sum((home / "out" / f"{name}.jsonl").read_bytes().count(b"\n") for name in ("published", "review"))
+        if ended != count:
+            raise SystemExit(f"only {ended} of {count} articles were published or held")
+        return cost
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("file", type=Path)
+    parser.add_argument("--articles", type=int, default=1000)
+    arguments = parser.parse_args()
+    bodies = [json.loads(line)["body"] for line in arguments.file.read_bytes().splitlines()]
+    words, few = sum(len(body.split()) for body in bodies) // len(bodies), arguments.articles
+    with ModelProcess() as server:
+        start = run(bodies, 1, 1, server.env)
+        print(f"start-up: {start.cpu:.1f} CPU-s, {start.megabytes:.0f} MB")
+        base = None
+        for count, times in ((few, 1), (10 * few, 1), (few, 10)):
+            cost = run(bodies, count, times, server.env)
+            work = cost.cpu - start.cpu
+            base = base or work
+            print(
+                f"{count} articles of about {words * times} words: {cost.cpu:.1f} CPU-s, {cost.megabytes:.0f} MB; "
+                f"without start-up {1000 * work / count:.2f} CPU-ms an article, {work / base:.1f} times the first",
+                flush=True,
+            )
+
+
+if __name__ == "__main__":
+    main()
