@@ -1,6 +1,7 @@
 """What differs between vendors, and the little that their wire formats share."""
 
 import json
+import os
 from collections.abc import Awaitable, Callable
 from typing import Any, NamedTuple, Protocol
 
@@ -58,6 +59,14 @@ def to_bytes(body: dict[str, Any]) -> bytes:
     except ValueError:
         # Half of a surrogate pair has no UTF-8, and the APIs refuse its escape too.
         return json.dumps(body, ensure_ascii=False).encode(errors="replace")
+
+
+def foreign_headers(vendor: str, base_url: str | None) -> list[str]:
+    """Headers that the SDK takes from the environment, where they are meant for another host and may hold its key."""
+    if (base_url or "").rstrip("/") == os.environ.get(f"{vendor}_BASE_URL", "").rstrip("/"):
+        return []
+    lines = os.environ.get(f"{vendor}_CUSTOM_HEADERS", "").splitlines()
+    return [line.partition(":")[0].strip() for line in lines if ":" in line]
 
 
 def spelt_out(prompt: Prompt) -> str:

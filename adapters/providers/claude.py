@@ -8,7 +8,7 @@ import anthropic
 import httpx2
 from pydantic_core import from_json
 
-from sumgate.adapters.providers.api import THINKING_ROOM, Tokens, count, spelt_out, to_bytes
+from sumgate.adapters.providers.api import THINKING_ROOM, Tokens, count, foreign_headers, spelt_out, to_bytes
 from sumgate.adapters.providers.controller import Controller
 from sumgate.adapters.providers.faults import Response
 from sumgate.adapters.providers.options import ChatOptions
@@ -39,9 +39,14 @@ class Claude:
         self._takes_schema = True
         self._thinks = True
         self._low_effort = False
+        headers: dict[str, Any] = {
+            name: f"Bearer {options.key}" if name.lower() == "authorization" else anthropic.omit
+            for name in foreign_headers("ANTHROPIC", options.base_url)
+        }
         self.client = anthropic.AsyncAnthropic(
             api_key=options.key,
             base_url=options.base_url or "https://api.anthropic.com",
+            default_headers=headers,
             # The controller retries, and sets the deadline.
             max_retries=0,
             timeout=None,

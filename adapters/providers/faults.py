@@ -45,7 +45,8 @@ class Response:
             return "fatal"
         if self.status == 429:
             return "rate_limited"
-        if self.status in (400, 413, 422) and not _ACCOUNT_WORDS.search(text):
+        # Only the opening words: further on, a server may be quoting an article about credit.
+        if self.status in (400, 413, 422) and not _ACCOUNT_WORDS.search(self.message[:200]):
             return "refused"
         return "fatal"
 

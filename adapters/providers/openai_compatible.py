@@ -7,7 +7,7 @@ from typing import Any
 import httpx2
 import openai
 
-from sumgate.adapters.providers.api import THINKING_ROOM, Tokens, count, spelt_out, to_bytes
+from sumgate.adapters.providers.api import THINKING_ROOM, Tokens, count, foreign_headers, spelt_out, to_bytes
 from sumgate.adapters.providers.faults import Response
 from sumgate.adapters.providers.options import ChatOptions
 from sumgate.agents.errors import BadSettings
@@ -34,10 +34,16 @@ class OpenAICompatible:
         self._format = 0
         self._limit_name = "max_tokens" if options.base_url else "max_completion_tokens"
         self._room = THINKING_ROOM
+        headers: dict[str, Any] = dict.fromkeys(foreign_headers("OPENAI", options.base_url), openai.omit)
+        if options.base_url:
+            headers |= dict.fromkeys(("OpenAI-Organization", "OpenAI-Project"), openai.omit)
+        headers = {name: value for name, value in headers.items() if name.lower() != "authorization"}
+        headers["Authorization"] = f"Bearer {options.key or 'none'}"
         self._client = openai.AsyncOpenAI(
             # Left to itself the SDK would send OPENAI_API_KEY to whichever host this is.
             api_key=options.key or "none",
             base_url=options.base_url or "https://api.openai.com/v1",
+            default_headers=headers,
             max_retries=0,
             timeout=None,
             http_client=openai.DefaultAioHttpClient(

@@ -1,6 +1,7 @@
 """An event loop whose clock jumps to the next timer, so that minutes of waiting take no time."""
 
 import asyncio
+import functools
 import selectors
 
 
@@ -29,3 +30,11 @@ def run(coroutine):
 
 def now():
     return asyncio.get_running_loop().time()
+
+
+def on_virtual_time(test):
+    @functools.wraps(test)
+    def plain(*args, **kwargs):
+        run(test(*args, **kwargs))
+
+    return plain

@@ -87,6 +87,7 @@ class ModelServer(_Address):
     """How many seconds' worth of a limit may be spent at once."""
     limit_headers: bool = True
     serves_models: bool = True
+    unserved_status: int = 404
     models: dict[str, Model] = field(default_factory=catalogue)
     formats: tuple[str, ...] = ("json_schema", "json_object")
     """The response formats that chat completions accept."""

@@ -1,5 +1,6 @@
 """What the loopback model says when no test scripts it."""
 
+import contextlib
 import html
 import json
 import re
@@ -16,6 +17,8 @@ _SENTENCE = re.compile(r"^(\d+)\. (.*)$", re.MULTILINE)
 _ITEM = re.compile(r'<item id="([^"]*)"[^>]*>(.*?)</item>', re.DOTALL)
 _ATTEMPT = re.compile(r'<rejected_draft attempt="(\d+)"')
 _DATED = re.compile(r"\b(yesterday|today|tomorrow|tonight|(last|next|this) (night|week|month|year))\b", re.IGNORECASE)
+_SCHEMA_START = re.compile(r'^ *\{\s*"', re.MULTILINE)
+_PRAISE = "The summary keeps to the source and gives its main facts."
 _WORDS = 60
 Schema = dict[str, Any]
 
@@ -29,17 +32,18 @@ def plausible(call: Call) -> Any:
     """A good reply to the call, as a value to send as JSON."""
     schema = call.schema or _schema_in(call.system)
     if schema is None:
-        return {"sentences": _draft(call.user)}
+        return {"sentences": _draft(call.user)} if "<source>" in call.user else {"reason": _PRAISE, "score": 5}
     return _fill(schema, schema, "", call.user, {})
 
 
 def _schema_in(system: str) -> Schema | None:
-    """A client that cannot send a schema puts it on the system prompt's last line."""
-    try:
-        schema = json.loads(system.rpartition("\n")[2])
-    except ValueError:
-        return None
-    return schema if isinstance(schema, dict) else None
+    """A client that cannot send a schema writes it in the system prompt."""
+    for start in _SCHEMA_START.finditer(system):
+        with contextlib.suppress(ValueError):
+            schema: Schema = json.JSONDecoder().raw_decode(system[start.start() :].lstrip())[0]
+            if "properties" in schema:
+                return schema
+    return None
 
 
 def _between(tag: str, text: str) -> str:
@@ -98,4 +102,4 @@ def _fill(node: Schema, root: Schema, name: str, text: str, known: dict[str, Any
         return 1 if bad else 5
     if kind == "boolean":
         return False
-    return "One sentence is not in the source." if bad else "The summary keeps to the source and gives its main facts."
+    return "One sentence is not in the source." if bad else _PRAISE

@@ -37,6 +37,10 @@ def _message(call: Call, said: Stop) -> dict[str, Any]:
         content.append({"type": "thinking", "thinking": "", "signature": "loopback"})
     if said.text is not None:
         content.append({"type": "text", "text": said.text})
+    if tools := call.body.get("tools"):
+        content = [
+            {"type": "tool_use", "id": "toolu_1", "name": tools[0]["name"], "input": json.loads(said.text or "")}
+        ]
     return {
         "id": "msg_loopback",
         "type": "message",

@@ -31,7 +31,6 @@ class Routes:
         app = web.Application(middlewares=[self._door], client_max_size=256 << 20)
         app.add_routes(
             [
-                web.get("/v1/models", self._model_list),
                 web.get("/v1/models/{id}", self._model),
                 web.post("/v1/messages", self._message),
                 web.post("/v1/chat/completions", self._chat),
@@ -71,14 +70,9 @@ class Routes:
         vars(self.server).update(changes)
         return web.json_response(stats)
 
-    async def _model_list(self, request: web.Request) -> web.Response:
-        if not self.server.serves_models:
-            raise web.HTTPNotFound
-        return web.json_response({"data": [model.record() for model in self.server.models.values()]})
-
     async def _model(self, request: web.Request) -> web.Response:
         if not self.server.serves_models:
-            raise web.HTTPNotFound
+            return web.Response(status=self.server.unserved_status)
         if (model := self.server.models.get(request.match_info["id"])) is None:
             raise Refused(404, f"model: {request.match_info['id']}")
         return web.json_response(model.record())

@@ -1,0 +1,182 @@
+"""What every provider owes the stages."""
+
+import asyncio
+import logging
+from functools import partial
+
+import pytest
+
+from sumgate.agents.errors import BadSettings, SkipArticle, StopWork
+from tests.providers.prompts import ANSWER, SCHEMA, prompt
+from tests.support.model_server import KEY, Drop, Fault, Hang, ModelServer, Raw, Stop
+from tests.support.programs import free_port
+
+
+@pytest.fixture(params=["anthropic", "openai"])
+def provider(request):
+    return request.param
+
+
+@pytest.fixture
+def open_model(provider, connect):
+    return partial(connect, provider)
+
+
+async def test_a_reply_comes_with_its_tokens_and_cost(open_model, model_server):
+    reply = await (await open_model()).complete(prompt())
+
+    (call,) = model_server.requests
+    assert (call.system, call.user, call.schema) == ("Score it.", "The ferry closes in March.", SCHEMA)
+    assert reply.text == ANSWER
+    usage = reply.usage
+    assert (usage.calls, usage.input_tokens, usage.output_tokens) == (1, call.usage["input_tokens"], 3)
+    assert usage.cost == pytest.approx((2 * usage.input_tokens + 10 * usage.output_tokens) / 1e6)
+
+
+@pytest.mark.parametrize(
+    "said",
+    [
+        Stop("refusal", ANSWER),
+        Stop("max_tokens", ANSWER),
+        Stop("schema_enforcement_failed", ANSWER),
+        Stop("model_context_window_exceeded", ANSWER),
+        Stop("end_turn"),
+        Raw("<html>Welcome to the proxy</html>"),
+        Raw('{"content": [{"type": "te', content_type="application/json"),
+        Raw("[]"),
+        Raw("null"),
+        Raw(b"\xff\xfe"),
+        Raw("[" * 100_000),
+        Raw('{"stop_reason": "end_turn", "content": [{"type": "text", "text": 5}], "choices": [], "usage": 1}'),
+    ],
+    ids=lambda said: repr(said)[:40],
+)
+async def test_an_unfinished_answer_has_no_text_but_a_problem(open_model, model_server, said):
+    model_server.script(said)
+
+    reply = await (await open_model()).complete(prompt())
+
+    assert (reply.text, reply.usage.calls) == (None, 1)
+    assert reply.problem
+
+
+async def test_passing_faults_are_waited_out_and_each_is_reported(open_model, model_server):
+    model_server.script(*map(Fault, (408, 409, 500, 529, 429)), Fault(429, code="ramp_limit_exceeded"))
+    model_server.script(Raw("<html>Bad gateway</html>", 502), Drop())
+    heard = []
+
+    reply = await (await open_model(observer=lambda _, outcome, __: heard.append(outcome))).complete(prompt())
+
+    assert (reply.text, reply.usage.calls) == (ANSWER, 1)
+    assert heard == ["timeout", *["unavailable"] * 3, *["rate_limited"] * 2, *["unavailable"] * 2, "ok"]
+
+
+async def test_a_call_that_hangs_is_cut_off_and_made_again(open_model, model_server):
+    model_server.script(Hang())
+
+    assert (await (await open_model(deadline=0.5)).complete(prompt())).text == ANSWER
+
+
+@pytest.mark.parametrize(
+    "fault",
+    [
+        *(Fault(status, "no") for status in (401, 402, 403, 404)),
+        Fault(429, "Monthly limit", code="enforced_spend_limit_reached"),
+        Fault(429, "You exceeded your current quota", code="insufficient_quota"),
+        Fault(400, "Your credit balance is too low"),
+        Fault(400, "You have reached your specified API usage limits"),
+        Fault(400, "API key not valid"),
+    ],
+    ids=repr,
+)
+async def test_a_fault_of_the_account_stops_the_work(open_model, model_server, fault):
+    model_server.script(fault)
+
+    with pytest.raises(StopWork, match=fault.message):
+        await (await open_model()).complete(prompt())
+
+
+@pytest.mark.parametrize(
+    ("fault", "reason"),
+    [
+        (Fault(413, "Request exceeds the maximum size"), "too_long"),
+        (Fault(400, "prompt is too long: 250000 tokens > 200000 maximum"), "too_long"),
+        (Fault(400, "Output blocked by content filtering policy"), "provider_refused"),
+    ],
+)
+async def test_a_fault_of_one_article_skips_only_that_one(open_model, model_server, fault, reason):
+    model_server.answer = lambda call: fault if "poison" in call.user else None
+    chat = await open_model()
+
+    with pytest.raises(SkipArticle, match=fault.message) as skip:
+        await chat.complete(prompt("poison"))
+
+    assert skip.value.reason == reason
+    assert (await chat.complete(prompt())).text == ANSWER
+
+
+async def test_half_a_surrogate_pair_does_not_break_the_request(open_model, model_server):
+    await (await open_model()).complete(prompt("서울 \ud83d 😀"))
+
+    assert model_server.requests[0].user == "서울 ? 😀"
+
+
+async def test_a_key_that_the_server_echoes_reaches_no_message(open_model, model_server, caplog):
+    model_server.script(Fault(500, f"{KEY} broke us"), Fault(401, f"Incorrect key: {KEY}\n\x1b[2J"))
+
+    with pytest.raises(StopWork) as stop:
+        await (await open_model()).complete(prompt())
+
+    assert "[key] broke us" in caplog.text
+    assert KEY not in f"{stop.value}{caplog.text}"
+    assert str(stop.value).isprintable()
+
+
+async def test_secrets_meant_for_the_vendor_do_not_go_to_another_host(open_model, provider, model_server, monkeypatch):
+    for name in ("API_KEY", "AUTH_TOKEN", "ORG_ID", "PROJECT_ID"):
+        monkeypatch.setenv(f"{provider.upper()}_{name}", "elsewhere")
+    monkeypatch.setenv(f"{provider.upper()}_CUSTOM_HEADERS", "X-Gateway: elsewhere\nauthorization: Bearer elsewhere")
+
+    await (await open_model()).complete(prompt())
+
+    assert "elsewhere" not in str(model_server.requests[0].headers)
+
+
+async def test_a_redirect_is_not_followed(open_model, model_server):
+    with ModelServer() as other:
+        model_server.script(Raw("", 307, headers={"location": f"{other.url}/v1/messages"}))
+
+        with pytest.raises(StopWork, match="307"):
+            await (await open_model()).complete(prompt())
+
+        assert not other.requests
+
+
+async def test_a_server_that_is_not_up_yet_is_waited_for_with_one_warning(open_model, provider, caplog):
+    port = free_port()
+
+    async def ask():
+        chat = await open_model(base_url=f"http://127.0.0.1:{port}" + "/v1" * (provider == "openai"))
+        return await chat.complete(prompt())
+
+    asking = asyncio.create_task(ask())
+    while not caplog.records and not asking.done():
+        await asyncio.sleep(0.1)
+    await asyncio.sleep(0.2)
+    with ModelServer(port=port):
+        assert (await asking).text == ANSWER
+
+    (warning,) = [record.message for record in caplog.records if record.levelno == logging.WARNING]
+    assert f"127.0.0.1:{port}" in warning
+
+
+@pytest.mark.parametrize("url", ["localhost:8080", "ftp://127.0.0.1", "http://", "http://127.0.0.1:port", "http://a b"])
+async def test_a_malformed_base_url_is_refused_rather_than_waited_for(open_model, url):
+    with pytest.raises(BadSettings, match="base URL"):
+        await open_model(base_url=url)
+
+
+async def test_a_key_may_end_in_a_newline_but_not_hold_one(open_model):
+    assert (await (await open_model(api_key=f"{KEY}\n")).complete(prompt())).text == ANSWER
+    with pytest.raises(BadSettings, match="API key"):
+        await open_model(api_key="one\ntwo")
