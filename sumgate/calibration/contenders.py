@@ -1,0 +1,36 @@
+"""The summarizers and judges of a comparison, each written MODEL, MODEL@RUBRIC or @RUBRIC."""
+
+from collections.abc import Sequence
+
+from sumgate.agents.errors import BadSettings
+from sumgate.assembly import Role
+from sumgate.settings import Settings
+
+
+def contenders(settings: Settings, role: Role, specs: Sequence[str]) -> list[Settings]:
+    """The settings that each spec stands for. With none, the settings as they are."""
+    named = [spec.rpartition("@")[::2] if "@" in spec else (spec, "") for spec in dict.fromkeys(specs or [""])]
+    configured = getattr(settings, role)
+    any_openai = any(model.startswith("openai:") for model, _ in named)
+    owner = _provider(configured) if configured else "openai" if any_openai else "anthropic"
+    found = []
+    for model, rubric in named:
+        if settings.local and model not in ("", "local", "none"):
+            raise BadSettings(f"--local keeps all text on this machine, so it cannot be compared with {model}")
+        changes: dict[str, object] = {role: model or configured}
+        if _provider(model or configured or "anthropic") != owner:
+            # The role's address and key were set for another provider, and must not reach this one.
+            changes |= {f"{role}_base_url": None, f"{role}_api_key": None}
+        if rubric:
+            changes |= {"rubric": rubric, "notes_rubric": rubric, "feed_rubrics": {}}
+        found.append(settings.model_copy(update=changes))
+    return found
+
+
+def with_judge_of(writing: Settings, judging: Settings) -> Settings:
+    fields = ("judge", "judge_base_url", "judge_api_key")
+    return writing.model_copy(update={name: getattr(judging, name) for name in fields})
+
+
+def _provider(model: str) -> str:
+    return model.strip().partition(":")[0]

@@ -1,0 +1,21 @@
+"""What a run will cost, worked out before it spends."""
+
+from sumgate.adapters.providers.prices import price
+from sumgate.agents.protocols import Prompt
+from sumgate.schemas.verdict import Usage
+
+# Both err on the dear side, as does leaving out the cache's discount.
+_BYTES_A_TOKEN = 3
+_SHARE_OF_ROOM_USED = 0.4
+
+
+def expected_usage(model: str, prompt: Prompt, *, local: bool) -> Usage:
+    if local:
+        return Usage(calls=1)
+    usage = Usage(
+        calls=1,
+        input_tokens=len((prompt.system + prompt.user).encode()) // _BYTES_A_TOKEN,
+        output_tokens=round(prompt.max_tokens * _SHARE_OF_ROOM_USED),
+    )
+    cost = price(model, usage)
+    return usage + (Usage(unpriced_calls=1) if cost is None else Usage(cost=cost))

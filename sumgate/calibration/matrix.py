@@ -1,0 +1,143 @@
+"""Every summarizer's first drafts of the same inputs, before every judge. Nothing is retried or published."""
+
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from sumgate.adapters.providers.local import LocalJudge
+from sumgate.agents.errors import SkipArticle
+from sumgate.agents.pipeline import Pipeline
+from sumgate.agents.prompts import judge_prompt, writer_prompt
+from sumgate.agents.protocols import Brief, Case, Written
+from sumgate.agents.source import draft_from_text, source_of
+from sumgate.calibration.crowd import Progress, work_through
+from sumgate.calibration.estimate import expected_usage
+from sumgate.notes.chain import _in_context as in_context
+from sumgate.schemas.article import Article
+from sumgate.schemas.source import Draft, Sentence
+from sumgate.schemas.verdict import Usage
+
+
+@dataclass(frozen=True)
+class Entrant:
+    """A summarizer or a judge, ready to work."""
+
+    name: str
+    pipeline: Pipeline
+    local: bool = False
+    drafts: dict[str, Draft | str] | None = None
+    """Summaries that exist already, by input id."""
+
+
+@dataclass(frozen=True, slots=True)
+class Mark:
+    """What one judge made of one draft."""
+
+    passed: bool | None
+    composite: float | None = None
+    why: str = ""
+    usage: Usage = field(default_factory=Usage)
+
+
+@dataclass(frozen=True)
+class Drafting:
+    summarizer: Entrant
+    articles: list[Article]
+    """With the context that they were written in."""
+    written: list[Written]
+    seconds: float
+
+
+@dataclass(frozen=True)
+class Judging:
+    drafting: Drafting
+    judge: Entrant
+    marks: list[Mark]
+    seconds: float
+
+
+@dataclass(frozen=True)
+class Matrix:
+    articles: Sequence[Article]
+    summarizers: Sequence[Entrant]
+    judges: Sequence[Entrant]
+    at_once: int
+    lecture_batch: int
+
+    @property
+    def steps(self) -> int:
+        return len(self.articles) * len(self.summarizers) * (1 + len(self.judges))
+
+    def estimate(self) -> Usage:
+        total = Usage()
+        for article in self.articles:
+            source = source_of(article)
+            # The opening stands in for a draft that is not written yet.
+            sketch = Draft(sentences=tuple(Sentence(text=unit.text) for unit in source.units[:4]))
+            for summarizer in self.summarizers:
+                if writer := summarizer.pipeline.writer:
+                    brief = Brief(source, summarizer.pipeline.rubrics.for_article(article))
+                    total += expected_usage(writer.id, writer_prompt(brief), local=summarizer.local)
+                for judge in self.judges:
+                    case = Case(source, sketch, judge.pipeline.rubrics.for_article(article))
+                    total += expected_usage(judge.pipeline.judge.id, judge_prompt(case), local=judge.local)
+        return total
+
+    async def run(self, progress: Progress) -> list[Judging]:
+        """One cell at a time, so that each has its own wall-clock time."""
+        if any(entrant.local for entrant in (*self.summarizers, *self.judges)):
+            await LocalJudge().warm()
+        draftings = [await self._draft(summarizer, progress) for summarizer in self.summarizers]
+        return [await self._judge(drafting, judge, progress) for judge in self.judges for drafting in draftings]
+
+    async def _draft(self, summarizer: Entrant, progress: Progress) -> Drafting:
+        started = time.perf_counter()
+        size = self.lecture_batch if self.articles[0].job == "notes" else len(self.articles)
+        articles: list[Article] = []
+        written: list[Written] = []
+        for start in range(0, len(self.articles), size):
+            before = [done.draft.sentences for done in written[-size:] if done.draft]
+            batch = in_context(list(self.articles[start : start + size]), before)
+            written += await work_through(batch, lambda article: _write(summarizer, article), self.at_once, progress)
+            articles += batch
+        return Drafting(summarizer, articles, written, time.perf_counter() - started)
+
+    async def _judge(self, drafting: Drafting, judge: Entrant, progress: Progress) -> Judging:
+        async def judge_one(pair: tuple[Article, Written]) -> Mark:
+            article, written = pair
+            if written.draft is None:
+                return Mark(None, why=written.problem)
+            writer = drafting.summarizer.pipeline.writer
+            author = writer.id if writer else article.draft_model
+            return await mark(judge, article, written.draft, author, always_judge=True)
+
+        started = time.perf_counter()
+        pairs = list(zip(drafting.articles, drafting.written, strict=True))
+        marks = await work_through(pairs, judge_one, self.at_once, progress)
+        return Judging(drafting, judge, marks, time.perf_counter() - started)
+
+
+async def mark(judge: Entrant, article: Article, draft: Draft, author: str | None, *, always_judge: bool) -> Mark:
+    pipeline = judge.pipeline
+    if author and pipeline.same_model(author, pipeline.judge.id):
+        return Mark(None, why="a model does not judge its own writing")
+    rubric = pipeline.rubrics.for_article(article)
+    try:
+        examined = await pipeline.examiner.examine(source_of(article), draft, rubric, always_judge=always_judge)
+    except SkipArticle as skip:
+        return Mark(None, why=str(skip))
+    why = examined.feedback or (examined.verdict.rationale if examined.verdict else "")
+    return Mark(examined.passed, examined.composite, why, examined.usage)
+
+
+async def _write(summarizer: Entrant, article: Article) -> Written:
+    pipeline, source = summarizer.pipeline, source_of(article)
+    if pipeline.writer is None:
+        given = article.draft if summarizer.drafts is None else summarizer.drafts.get(article.id)
+        if given is None:
+            return Written(None, "the input has no draft")
+        return Written(draft_from_text(given, source) if isinstance(given, str) else given)
+    try:
+        return await pipeline.writer.write(Brief(source, pipeline.rubrics.for_article(article)))
+    except SkipArticle as skip:
+        return Written(None, str(skip))

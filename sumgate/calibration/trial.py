@@ -1,0 +1,86 @@
+"""Puts labelled rows to a judge."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from sumgate.agents.checks import run_checks
+from sumgate.agents.errors import BadSettings, SkipArticle
+from sumgate.agents.examiner import Examiner
+from sumgate.agents.prompts import judge_prompt
+from sumgate.agents.protocols import Case
+from sumgate.calibration.crowd import Progress, work_through
+from sumgate.calibration.estimate import expected_usage
+from sumgate.calibration.labelled import Aspect, Labelled
+from sumgate.calibration.ledger import Ledger, RememberingJudge
+from sumgate.schemas.rubric import Rubric
+from sumgate.schemas.verdict import Usage
+
+
+@dataclass(frozen=True, slots=True)
+class Answer:
+    """The judge's word on the one aspect that the row's label is about."""
+
+    score: float | None
+    """None when there is no verdict; `rationale` then says why."""
+    rationale: str
+    passed: bool = False
+    support: float | None = None
+    published: bool = False
+    """What the whole gate would do, with its checks and other dimensions."""
+    usage: Usage = field(default_factory=Usage)
+
+
+def floor_of(rubric: Rubric, aspect: Aspect) -> float:
+    if aspect not in rubric.dimensions:
+        raise BadSettings(f"the labels are about {aspect}, which the rubric {rubric.name} does not score")
+    floor = rubric.dimensions[aspect].floor
+    return rubric.pass_mark if floor is None else floor
+
+
+@dataclass(frozen=True)
+class Trial:
+    rows: Sequence[Labelled]
+    examiner: Examiner
+    rubric: Rubric
+    ledger: Ledger
+    repeats: int = 1
+
+    def estimate(self, *, local: bool) -> Usage:
+        """Only what the ledger lacks is counted."""
+        total = Usage()
+        for row in self.rows:
+            floor_of(self.rubric, row.aspect)
+            source, draft = row.prepared()
+            case = Case(source, draft, self.rubric, run_checks(source, draft, self.rubric))
+            for judge in map(self._judge, range(self.repeats)):
+                if judge.key(case) not in self.ledger.verdicts:
+                    total += expected_usage(judge.id, judge_prompt(case), local=local)
+        return total
+
+    async def run(self, at_once: int, progress: Progress) -> list[list[Answer]]:
+        """Each row's answers, one for each repeat."""
+        questions = [(row, repeat) for repeat in range(self.repeats) for row in self.rows]
+        answers = await work_through(questions, lambda question: self._answer(*question), at_once, progress)
+        return [answers[place :: len(self.rows)] for place in range(len(self.rows))]
+
+    def _judge(self, repeat: int) -> RememberingJudge:
+        return RememberingJudge(self.examiner.judge, self.ledger, repeat)
+
+    async def _answer(self, row: Labelled, repeat: int) -> Answer:
+        examiner = Examiner(self._judge(repeat), self.examiner.second_opinion)
+        try:
+            examination = await examiner.examine(*row.prepared(), self.rubric, always_judge=True)
+        except SkipArticle as skip:
+            return Answer(None, str(skip))
+        if (verdict := examination.verdict) is None:
+            return Answer(None, examination.problem or examination.feedback, usage=examination.usage)
+        score, on_accuracy = verdict.scores[row.aspect], row.aspect == "accuracy"
+        objected = on_accuracy and any(sentence.verdict != "supported" for sentence in verdict.sentences)
+        return Answer(
+            score=score,
+            rationale=verdict.rationale,
+            passed=score >= floor_of(self.rubric, row.aspect) and not objected,
+            support=verdict.support if on_accuracy else None,
+            published=examination.passed is True,
+            usage=examination.usage,
+        )

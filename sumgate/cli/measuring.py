@@ -1,0 +1,67 @@
+"""What `calibrate` and `compare` share: options, consent to the cost, progress and output."""
+
+import sys
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+if TYPE_CHECKING:
+    from pydantic import BaseModel
+    from rich.console import RenderableType
+
+    from sumgate.schemas.verdict import Usage
+
+DEFAULT_BUDGET = 10.0
+
+Budget = Annotated[
+    float, typer.Option("--budget", min=0, metavar="DOLLARS", help="Ask first if the estimate is above this.")
+]
+Yes = Annotated[bool, typer.Option("--yes", "-y", help="Go ahead whatever the estimate.")]
+EstimateOnly = Annotated[bool, typer.Option("--estimate", help="Print the estimate and stop.")]
+Seed = Annotated[int, typer.Option("--seed", help="Draws another sample.")]
+
+
+def agree_on_cost(estimate: "Usage", budget: float, yes: bool, estimate_only: bool, as_json: bool) -> None:
+    from sumgate.agents.errors import BadSettings
+    from sumgate.calibration.printing import spending
+
+    line = f"Estimated cost: {spending(estimate)}"
+    if estimate_only:
+        typer.echo(estimate.model_dump_json() if as_json else line)
+        raise typer.Exit
+    typer.echo(line, err=True)
+    if yes or estimate.cost <= budget:
+        return
+    if not (sys.stdin.isatty() and typer.confirm("Go ahead?", err=True)):
+        raise BadSettings(f"the estimate is over the --budget of ${budget:g}: pass --yes, or take a --sample")
+
+
+@contextmanager
+def progress_bar(total: int) -> Iterator[Callable[[], None]]:
+    from rich.progress import Progress
+
+    from sumgate.report.terminal import console
+
+    with Progress(console=console(stderr=True), transient=True, disable=not sys.stderr.isatty()) as bar:
+        task = bar.add_task("Working", total=total)
+        yield lambda: bar.advance(task)
+
+
+def warn_of(rejected: Sequence[str]) -> None:
+    from sumgate.report.terminal import plain
+
+    for line in rejected:
+        typer.echo(f"rejected {plain(line, 400)}", err=True)
+
+
+def show(result: "BaseModel", lines: Iterable["RenderableType"], as_json: bool) -> None:
+    from sumgate.report.terminal import console
+
+    if as_json:
+        typer.echo(result.model_dump_json(indent=2))
+        return
+    screen = console()
+    for line in lines:
+        screen.print(line, soft_wrap=isinstance(line, str))

@@ -1,0 +1,97 @@
+import json
+from pathlib import Path
+
+import pytest
+
+from sumgate.agents.errors import BadSettings
+from sumgate.assembly import DEFAULT_MODELS
+from sumgate.calibration.contenders import contenders
+from sumgate.settings import Settings
+from tests.calibration.commands import story, sumgate, write_rows
+from tests.support.model_server import BAD, plausible
+
+WRITER, JUDGE = DEFAULT_MODELS["summarizer"], DEFAULT_MODELS["judge"]
+LECTURE = Path(__file__).parents[2] / "examples/lectures/hash-tables-en"
+
+
+@pytest.fixture(autouse=True)
+def articles(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    drafts = [f"The council voted to close {which} ferry route." for which in ("the", "a", f"a {BAD}", f"the {BAD}")]
+    rows = [{"id": f"a{number}", "body": story(number), "draft": draft} for number, draft in enumerate(drafts)]
+    return write_rows(tmp_path / "articles.jsonl", rows)
+
+
+def compare(*arguments):
+    return json.loads(sumgate("compare", *arguments, "--json").stdout)
+
+
+def test_each_draft_is_written_once_and_ranked_within_each_judge(claude, articles):
+    entrants = ["--summarizer", "none", "--summarizer", WRITER, "--judge", "@news", "--judge", "@news-factcheck"]
+    result = compare(articles, *entrants)
+    assert (len(claude.calls("summarizer")), len(claude.calls("judge")), result["usage"]["calls"]) == (4, 16, 20)
+    assert len({standing["judge"] for standing in result["judges"]}) == 2
+    for standing in result["judges"]:
+        first, second = standing["cells"]
+        assert [(cell["rank"], cell["pass_rate"]) for cell in (first, second)] == [(1, 1), (2, 0.5)]
+        gap = second["against_first"]["composite"]
+        assert gap["low"] < gap["value"] == pytest.approx(second["mean"] - first["mean"])
+        assert standing["passes"] == 1
+
+
+def test_skipping_the_hard_inputs_wins_no_rank(claude, tmp_path):
+    rows = [{"body": story(1), "draft": "The council voted to close the ferry route."}, {"body": story(2)}]
+    claude.answer = lambda call: (
+        plausible(call) | {"conciseness": 3} if "<summary>" in call.user and "route 2" in call.user else None
+    )
+    result = compare(write_rows(tmp_path / "some.jsonl", rows), "--summarizer", "none", "--summarizer", WRITER)
+    own, written = result["judges"][0]["cells"]
+    assert own["mean"] > written["mean"]
+    assert (own["rank"], written["rank"], own["unscored"], own["pass_rate"]) == (1, 1, 1, 0.5)
+
+
+def test_a_model_does_not_judge_its_own_drafts(claude, articles):
+    itself, other = compare(articles, "--summarizer", WRITER, "--judge", WRITER, "--judge", JUDGE)["judges"]
+    assert (itself["cells"][0]["unscored"], itself["mean"], other["mean"]) == (4, None, 5)
+
+
+def test_a_lecture_gives_the_table_of_settings_against_judge_versions(claude):
+    judges = [part for version in (1, 2, 3) for part in ("--judge", f"@notes-v{version}")]
+    done = sumgate(
+        "compare", next(LECTURE.glob("*units*")), "--summarizer", "@notes-v1", "--summarizer", "@notes-v3", *judges
+    )
+    assert done.exit_code == 0
+    closing = done.stdout.partition("Each judge over all")[2]
+    assert all(head in closing for head in ("Mean", "Range", "Time", "Tokens", "Passes"))
+    assert closing.count(" of 2") == 3
+    assert any("<context>" in call.user for call in claude.calls("summarizer"))
+
+
+def test_a_lectures_existing_notes_need_no_summarizer(claude):
+    result = compare(next(LECTURE.glob("*units*")), "--summaries", min(LECTURE.glob("*summaries*")))
+    assert result["judges"][0]["cells"][0]["mean"] is not None
+    assert claude.calls("summarizer") == []
+
+
+def test_stored_drafts_are_judged_again_and_the_flips_listed(claude, articles, monkeypatch):
+    monkeypatch.setenv("SUMGATE_SUMMARIZER", "none")
+    sumgate("run", articles, "--out", "run")
+    published = Path("run/published.jsonl").read_text()
+    claude.answer = lambda call: plausible(call) | {"neutrality": 1} if "route 1" in call.user else None
+    (result,) = compare("--out", "run")["judges"]
+    assert (result["drafts"], result["change"]["value"]) == (4, -0.25)
+    assert [(flip["article_id"], flip["now_passes"]) for flip in result["flips"]] == [("a1", False)]
+    assert "a1: passed, would fail" in sumgate("compare", "--out", "run").stdout
+    assert Path("run/published.jsonl").read_text() == published
+
+
+def test_one_providers_key_and_address_never_reach_another():
+    settings = Settings(judge="openai:gemma", judge_base_url="http://127.0.0.1:1/v1", judge_api_key="secret")
+    same, other = contenders(settings, "judge", ["openai:llama", JUDGE])
+    assert same.judge_api_key.get_secret_value() == "secret"
+    assert (other.judge_api_key, other.judge_base_url) == (None, None)
+
+
+def test_local_refuses_a_remote_contender(articles):
+    with pytest.raises(BadSettings, match="on this machine"):
+        compare(articles, "--local", "--judge", JUDGE)
