@@ -4,6 +4,7 @@ import asyncio
 import logging
 from collections.abc import AsyncIterator, Collection, Iterator
 from contextlib import asynccontextmanager, contextmanager
+from typing import NamedTuple
 
 from aiokafka.admin import AIOKafkaAdminClient, NewTopic
 from aiokafka.admin.config_resource import ConfigResource, ConfigResourceType
@@ -123,9 +124,19 @@ async def prepare(options: KafkaOptions, topics: Collection[Topic]) -> None:
             raise BadSettings(f"topic {names[topic]} must have cleanup.policy=compact, or its state would expire")
 
 
-async def message_limits(options: KafkaOptions, topics: Collection[Topic]) -> dict[Topic, int]:
-    """The largest message that each topic takes, in bytes."""
+class Room(NamedTuple):
+    """The largest that may be let in, in bytes. A record that a later topic refused would block its partition."""
+
+    article: int
+    decision: int
+
+
+async def room(options: KafkaOptions) -> Room:
+    later = set(Topic) - {Topic.ARTICLES, Topic.WINDOWS, Topic.OUTLOOK}
     async with _admin(options) as admin:
-        configs = await _configs(admin, [topic.named(options) for topic in topics])
+        configs = await _configs(admin, [topic.named(options) for topic in later])
     most = options.max_message_bytes
-    return {topic: min(most, int(configs[topic.named(options)].get("max.message.bytes", most))) for topic in topics}
+    limits = {t: min(most, int(configs[t.named(options)].get("max.message.bytes", most))) for t in later}
+    # One record of the desk's changelog can hold what a decision brought three times over.
+    decision = min(limit * 3 // 10 if topic is Topic.STORIES else limit * 8 // 10 for topic, limit in limits.items())
+    return Room(article=decision * 8 // 10, decision=decision)

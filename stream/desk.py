@@ -15,8 +15,10 @@ first sends what it finds stored: the same bytes in the same order.
 import time
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import islice
 
 from sumgate.agents.desk import Desk, Output
+from sumgate.agents.errors import BadSettings
 from sumgate.schemas.base import utcnow
 from sumgate.schemas.events import Published, Rejected, Review
 from sumgate.schemas.messages import DESK_MESSAGE, Assignment, Tick
@@ -102,6 +104,7 @@ class _Driver:
         await self._carry_out(rows)
 
     async def resume(self) -> None:
+        await self._refuse_new_partitions()
         await self._send({place: _Row.read(value) for place, value in self._all() if value.count(b"\n") > 1})
         self._alarms.reset()
 
@@ -114,6 +117,14 @@ class _Driver:
             self._alarms.set(place, now + 30)
         ticks = ((partition, Tick(article_id=key.decode())) for partition, key in due)
         await self._stage.send(record(Topic.DECISIONS, t.article_id, t)._replace(partition=at) for at, t in ticks)
+
+    async def _refuse_new_partitions(self) -> None:
+        """They would part stories from their state, and a story that was taken down could come back."""
+        for partition in self._table.owned:
+            for key in islice(self._table.partition(partition), 50):
+                if await self._stage.outbox.partition_of(Topic.ARRIVALS, key) != partition:
+                    name = Topic.ARRIVALS.named(self._stage.options)
+                    raise BadSettings(f"{name} has gained partitions since the desk began, which it cannot follow")
 
     async def _carry_out(self, rows: dict[_Place, _Row]) -> None:
         await self._table.write((*place, row.value()) for place, row in rows.items())

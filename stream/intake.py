@@ -9,7 +9,7 @@ from sumgate.adapters.readers import ReadOptions, read_message
 from sumgate.schemas.base import utcnow
 from sumgate.schemas.events import Rejected
 from sumgate.schemas.messages import Arrival, Refusal
-from sumgate.stream.cluster import message_limits
+from sumgate.stream.cluster import room
 from sumgate.stream.decoding import place_of
 from sumgate.stream.delivery import Message, Stage
 from sumgate.stream.outbox import REFUSED, Record, for_desk
@@ -19,9 +19,7 @@ _YEAR_9000 = 221_845_392_000
 
 
 async def attach(stage: Stage, reading: ReadOptions) -> None:
-    limits = await message_limits(stage.options, set(Topic) - {Topic.ARTICLES, Topic.WINDOWS, Topic.OUTLOOK})
-    # An article travels with its attempts, and the desk's changelog holds two such events in one record.
-    most = min(limit // (4 if topic is Topic.STORIES else 2) for topic, limit in limits.items())
+    most = (await room(stage.options)).article
 
     async def take(messages: list[Message]) -> None:
         await stage.send([_fitted(_read(message, reading), most) for message in messages])
@@ -40,7 +38,6 @@ def _read(message: Message, reading: ReadOptions) -> Arrival | Refusal:
 
 
 def _fitted(message: Arrival | Refusal, most: int) -> Record:
-    """A record that some later topic would refuse must not get further: it would block its partition there."""
     record = for_desk(message)
     if (size := len(record.value or b"")) <= most:
         return record

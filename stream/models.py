@@ -12,10 +12,11 @@ from sumgate.agents.pipeline import Pipeline
 from sumgate.agents.protocols import CallObserver
 from sumgate.schemas.messages import Assignment, Decision, Drafted
 from sumgate.schemas.outlook import Outlook
+from sumgate.stream.cluster import room
 from sumgate.stream.connection import connection
 from sumgate.stream.decoding import Decoder
 from sumgate.stream.delivery import Message, Stage
-from sumgate.stream.outbox import for_desk, record
+from sumgate.stream.outbox import Record, for_desk, record
 from sumgate.stream.topics import Topic
 
 _Job = TypeVar("_Job", Assignment, Drafted)
@@ -49,6 +50,7 @@ async def _attach(
     again: Topic,
 ) -> None:
     decoder = Decoder(TypeAdapter(kind))
+    most = (await room(stage.options)).decision
     retries = again.named(stage.options)
 
     async def take(message: Message) -> None:
@@ -57,7 +59,7 @@ async def _attach(
         URGENT.set(retry := message.topic == retries)
         result = await work(job)
         if isinstance(result, Decision):
-            await stage.send_with_others(for_desk(result))
+            await stage.send_with_others(_fitted(result, most))
         else:
             await stage.send_with_others(record(Topic.REDRAFTS if retry else Topic.DRAFTS, result.article_id, result))
 
@@ -70,6 +72,22 @@ async def _attach(
         stage.background(_follow_outlook(stage, pipeline, informed))
         # Otherwise a restart would spend past the cap.
         stage.on_assigned(informed.wait)
+
+
+def _fitted(decision: Decision, most: int) -> Record:
+    """Each sentence quotes its evidence, so a source of very long sentences can outgrow any message."""
+    whole = for_desk(decision)
+    if (size := len(whole.value or b"")) <= most:
+        return whole
+    feedback = f"With its drafts and their evidence the story takes {size:,} bytes, and there is room for {most:,}."
+    refused = {"decision": "reject", "reason": "oversized", "feedback": feedback, "sentences": (), "findings": ()}
+    return for_desk(
+        Decision(
+            article_id=decision.article_id,
+            assignment=decision.assignment.model_copy(update={"earlier": ()}),
+            attempt=decision.attempt.model_copy(update=refused),
+        )
+    )
 
 
 async def _follow_outlook(stage: Stage, pipeline: Pipeline, informed: asyncio.Event) -> None:

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from typing import NamedTuple, Self
 
 from aiokafka import AIOKafkaProducer
+from aiokafka.partitioner import DefaultPartitioner
 from aiokafka.structs import RecordMetadata
 from pydantic import BaseModel
 
@@ -64,12 +65,17 @@ class Outbox:
             await self._producer._sender.close()
             await self._producer.client.close()
 
-    async def post(self, records: Iterable[Record]) -> "asyncio.Future[list[RecordMetadata]]":
-        """Queue the records in order. The result is the broker's receipts, or its refusal."""
-        send, names = self._producer.send, self._names
-        return asyncio.gather(
-            *[await send(names[r.topic], r.value, r.key, r.partition, None, r.headers) for r in records]
-        )
-
     async def send(self, records: Iterable[Record]) -> list[RecordMetadata]:
-        return await (await self.post(records))
+        """Each partition gets its records in order. Returns the broker's receipts, or raises its refusal."""
+        send, names = self._producer.send, self._names
+        receipts = [await send(names[r.topic], r.value, r.key, r.partition, None, r.headers) for r in records]
+        try:
+            return [await receipt for receipt in receipts]
+        except BaseException:
+            # Or asyncio would log the same refusal for each of the rest.
+            asyncio.gather(*receipts, return_exceptions=True)
+            raise
+
+    async def partition_of(self, topic: Topic, key: bytes) -> int:
+        partitions = sorted(await self._producer.partitions_for(self._names[topic]))
+        return int(DefaultPartitioner()(key, partitions, partitions))

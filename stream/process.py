@@ -97,7 +97,8 @@ class _Process:
         while True:
             if stage.joined and stage.silence < patience:
                 async with offer_metrics(stage.metrics, self._folder):
-                    log.debug("ready") if self._state == "joining" else log.info("the broker is back")
+                    if self._state == "working":
+                        log.info("the broker is back")
                     self._report("working")
                     while stage.silence < patience:
                         await self._check(stage)

@@ -13,7 +13,7 @@ from dataclasses import dataclass
 from sumgate.agents.errors import BadSettings, StopWork
 from sumgate.stream.options import KafkaOptions
 
-log = logging.getLogger(__name__)
+log = logging.getLogger("sumgate.worker")
 
 _MOST_CRASHES = 5
 _SETTLED_SECONDS = 60

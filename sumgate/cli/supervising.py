@@ -17,7 +17,7 @@ from sumgate.stream.cluster import prepare
 from sumgate.stream.supervisor import Supervisor
 from sumgate.stream.topics import STAGES, Topic
 
-log = logging.getLogger(__name__)
+log = logging.getLogger("sumgate.worker")
 
 
 class MetricsSettings(Environment, MetricsOptions):

@@ -226,24 +226,36 @@ class Deployment:
 
         return self.run(ask())
 
-    async def _catch_up(self, topic):
-        from aiokafka import AIOKafkaConsumer
+    def count(self, topic):
+        """How many records the topic has had. Unlike `records`, it reads none."""
+        return sum(self.run(self._ends(topic)).values())
+
+    async def _ends(self, topic):
+        from aiokafka import AIOKafkaConsumer, TopicPartition
 
         from sumgate.stream.cluster import prepare
         from sumgate.stream.topics import Topic
 
         if topic not in self._readers:
             await prepare(self.options, [Topic(topic)])
-            self._readers[topic] = AIOKafkaConsumer(
-                f"{self.prefix}.{topic}",
-                bootstrap_servers=self.broker.address,
-                auto_offset_reset="earliest",
-                fetch_max_wait_ms=100,
+            name = f"{self.prefix}.{topic}"
+            reader = AIOKafkaConsumer(
+                bootstrap_servers=self.broker.address, auto_offset_reset="earliest", fetch_max_wait_ms=50
             )
-            await self._readers[topic].start()
+            await reader.start()
+            self._readers[topic] = reader
+            partitions = (await reader._client._wait_on_metadata(name)) or ()
+            reader.assign([TopicPartition(name, number) for number in partitions])
+            reader.pause(*reader.assignment())
+        return await self._readers[topic].end_offsets(self._readers[topic].assignment())
+
+    async def _catch_up(self, topic):
+        ends = await self._ends(topic)
         reader = self._readers[topic]
-        for partition, end in (await reader.end_offsets(reader.assignment())).items():
+        reader.resume(*ends)
+        for partition, end in ends.items():
             while await reader.position(partition) < end:
                 for records in (await reader.getmany(timeout_ms=200)).values():
                     self._seen[topic] += records
+        reader.pause(*ends)
         return list(self._seen[topic])
