@@ -4,7 +4,7 @@ from collections import Counter
 
 from sumgate.agents.errors import StopWork
 
-LIMITS = {"provider_refused": 10, "unreadable": 50}
+LIMITS = {"internal_error": 5, "provider_refused": 10, "unreadable": 50}
 """So many articles in a row, with no success between, and the fault is not the articles'."""
 
 

@@ -1,6 +1,7 @@
 """The two stages that call models: from an assignment to a draft, and from a draft to a decision."""
 
 import asyncio
+import logging
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from datetime import datetime
@@ -9,7 +10,7 @@ from typing import Any
 from sumgate.agents import gate
 from sumgate.agents.arrivals import stale_detail
 from sumgate.agents.breaker import Breaker
-from sumgate.agents.errors import SkipArticle
+from sumgate.agents.errors import BadSettings, SkipArticle, StopWork
 from sumgate.agents.examiner import Examination, Examiner, cite
 from sumgate.agents.protocols import Brief, Judge, Writer
 from sumgate.agents.rubric_book import RubricBook
@@ -19,8 +20,10 @@ from sumgate.schemas.journal import RubricRecord
 from sumgate.schemas.messages import Assignment, Decision, Drafted
 from sumgate.schemas.outlook import Outlook, judge_version
 from sumgate.schemas.rubric import Rubric
-from sumgate.schemas.source import Draft, Source
+from sumgate.schemas.source import Draft
 from sumgate.schemas.verdict import Attempt, Estimate
+
+log = logging.getLogger(__name__)
 
 EXTERNAL = "external"
 """Stands for the model or prompt of a draft that came with its article and named none."""
@@ -58,28 +61,34 @@ class Pipeline:
         return [RubricRecord(id=rubric.version, content=rubric.model_dump(mode="json")) for rubric in self.rubrics.all]
 
     async def work(self, assignment: Assignment) -> Decision:
-        source = source_of(assignment.article)
-        drafted = await self.draft(assignment, source)
-        return drafted if isinstance(drafted, Decision) else await self.decide(drafted, source)
+        drafted = await self.draft(assignment)
+        return drafted if isinstance(drafted, Decision) else await self.decide(drafted)
 
-    async def draft(self, assignment: Assignment, source: Source | None = None) -> Drafted | Decision:
+    async def draft(self, assignment: Assignment) -> Drafted | Decision:
+        try:
+            return await self._draft(assignment)
+        except Exception as fault:
+            return self._set_aside(self._nothing_written(assignment), fault, self._writing)
+
+    async def decide(self, drafted: Drafted) -> Decision:
+        try:
+            return await self._decide(drafted)
+        except Exception as fault:
+            return self._set_aside(drafted, fault, self._judging)
+
+    async def _draft(self, assignment: Assignment) -> Drafted | Decision:
         article = assignment.article
         rubric = self.rubrics.for_article(article)
-        source = source or source_of(article)
+        source = source_of(article)
         if article.draft is not None and (self.writer is None or not (assignment.earlier or assignment.note)):
             draft = draft_from_text(article.draft, source) if isinstance(article.draft, str) else article.draft
             return _drafted(assignment, draft, article.draft_model or EXTERNAL, article.draft_prompt or EXTERNAL)
-        empty = _drafted(
-            assignment, Draft(sentences=()), self.writer.id if self.writer else "none", rubric.prompt_version
-        )
+        empty = self._nothing_written(assignment)
         if self.writer is None:
             feedback = "The article has no draft, and there is no summarizer to write one."
             return self._decision(empty, decision="hold", reason=NO_DRAFT, feedback=feedback)
-        try:
-            await self._await_turn(assignment)
-            written = await self.writer.write(Brief(source, rubric, assignment.earlier, assignment.note))
-        except SkipArticle as skip:
-            return self._set_aside(empty, skip, self._writing)
+        await self._await_turn(assignment)
+        written = await self.writer.write(Brief(source, rubric, assignment.earlier, assignment.note))
         drafted = empty.model_copy(update={"draft": written.draft or empty.draft, "usage": written.usage})
         if written.draft is not None:
             self._writing.succeeded()
@@ -88,11 +97,11 @@ class Pipeline:
             self._writing.failed("unreadable", written.problem)
         return self._decision(drafted, decision="hold", reason=NO_DRAFT, feedback=written.problem)
 
-    async def decide(self, drafted: Drafted, source: Source | None = None) -> Decision:
+    async def _decide(self, drafted: Drafted) -> Decision:
         assignment = drafted.assignment
         article = assignment.article
         rubric = self.rubrics.for_article(article)
-        source = source or source_of(article)
+        source = source_of(article)
         if self.same_model(drafted.model_sum, self.judge.id):
             feedback = f"The draft was written by {drafted.model_sum}, which is also the judge."
             sentences = cite(source, drafted.draft)
@@ -103,18 +112,15 @@ class Pipeline:
             return self._decision(drafted, repeated=True, language=twin.language, **kept)
         in_sample = int(digest("sample", assignment.ticket)[:8], 16) < self.sample_rate * 16**8
         estimate = None if in_sample else self._trusted_estimate(assignment, rubric)
-        try:
-            await self._await_turn(assignment)
-            examination = await self.examiner.examine(
-                source,
-                drafted.draft,
-                rubric,
-                # A lecture's report has scores for every segment, and they share a call anyway.
-                always_judge=rubric.job == "notes",
-                spare_judge=estimate is not None,
-            )
-        except SkipArticle as skip:
-            return self._set_aside(drafted, skip, self._judging)
+        await self._await_turn(assignment)
+        examination = await self.examiner.examine(
+            source,
+            drafted.draft,
+            rubric,
+            # A lecture's report has scores for every segment, and they share a call anyway.
+            always_judge=rubric.job == "notes",
+            spare_judge=estimate is not None,
+        )
         if examination.verdict is not None:
             self._judging.succeeded()
         elif examination.unreadable:
@@ -149,9 +155,19 @@ class Pipeline:
         decision = "revise" if isinstance(route, gate.Revise) else "hold"
         return {"decision": decision, "reason": route.reason, "feedback": route.feedback}
 
-    def _set_aside(self, drafted: Drafted, skip: SkipArticle, breaker: Breaker) -> Decision:
-        breaker.failed(skip.reason, str(skip))
-        return self._decision(drafted, decision="reject", reason=skip.reason, feedback=str(skip))
+    def _nothing_written(self, assignment: Assignment) -> Drafted:
+        prompt = self.rubrics.for_article(assignment.article).prompt_version
+        return _drafted(assignment, Draft(sentences=()), self.writer.id if self.writer else "none", prompt)
+
+    def _set_aside(self, drafted: Drafted, fault: Exception, breaker: Breaker) -> Decision:
+        """One article that trips a bug must not block those behind it. The breaker stops a bug that trips on all."""
+        if isinstance(fault, StopWork | BadSettings):
+            raise fault
+        if not isinstance(fault, SkipArticle):
+            log.error("a fault in sumgate on story %.200r", drafted.article_id, exc_info=fault)
+            fault = SkipArticle("internal_error", f"sumgate failed on this article with {type(fault).__name__}")
+        breaker.failed(fault.reason, str(fault))
+        return self._decision(drafted, decision="reject", reason=fault.reason, feedback=str(fault))
 
     def _decision(self, drafted: Drafted, *, passed: bool | None = None, **outcome: Any) -> Decision:
         assignment = drafted.assignment

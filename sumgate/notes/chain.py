@@ -41,14 +41,14 @@ async def work_lecture(segments: list[Article], size: int, run: Run, store: Stor
         # The notes exist, so no batch has to wait for the one before.
         given = [[one.draft.sentences for one in batch if isinstance(one.draft, Draft)] for batch in batches]
         chained = zip(batches, [[], *given], strict=False)
-        return await work([segment for batch, before in chained for segment in _in_context(batch, before)])
+        return await work([segment for batch, before in chained for segment in in_context(batch, before)])
     results: list[Result] = []
     for batch in batches:
-        results += await work(_in_context(batch, [result.notes for result in results[-size:]]))
+        results += await work(in_context(batch, [result.notes for result in results[-size:]]))
     return results
 
 
-def _in_context(batch: list[Article], before: Iterable[Iterable[Sentence | CitedSentence]]) -> list[Article]:
+def in_context(batch: list[Article], before: Iterable[Iterable[Sentence | CitedSentence]]) -> list[Article]:
     bullets = (next((note.text for note in notes if note.extra.get("kind") == "bullets"), "") for notes in before)
     gist = " ".join(filter(None, bullets))[:GIST_CHARACTERS]
     return [segment.model_copy(update={"context": segment.context or gist}) for segment in batch]

@@ -92,6 +92,15 @@ async def test_a_refusal_of_every_article_stops_the_work(claude):
     assert {(outcome.status, outcome.reason) for outcome in outcomes} == {("rejected", "provider_refused")}
 
 
+async def test_a_bug_sets_one_article_aside_but_cannot_drain_them_all(claude, monkeypatch):
+    monkeypatch.setattr("sumgate.agents.examiner.run_checks", lambda *_: 1 / 0)
+    async with Gate() as gate:
+        outcomes = [await gate.summarize_with_eval(SOURCE) for _ in range(4)]
+        with pytest.raises(StopWork, match="ZeroDivisionError"):
+            await gate.summarize_with_eval(SOURCE)
+    assert {(outcome.status, outcome.reason) for outcome in outcomes} == {("rejected", "internal_error")}
+
+
 async def test_with_neither_a_key_nor_local_both_ways_are_named():
     with pytest.raises(BadSettings, match=r"ANTHROPIC_API_KEY.*--local"):
         await loop(SOURCE)
