@@ -94,7 +94,7 @@ def main() -> None:
         "failed drafts of a feed": ["/failed?feed=feed-7"],
     }
     with ExitStack() as stack:
-        out = options.keep or Path(stack.enter_context(tempfile.TemporaryDirectory()))
+        out = options.keep.resolve() if options.keep else Path(stack.enter_context(tempfile.TemporaryDirectory()))
         url = stack.enter_context(Postgres()).new_database() if options.postgres else sqlite_url(out / "sumgate.db")
         if options.postgres or not (out / "sumgate.db").exists():
             print(f"Recording {options.stories:,} stories", file=sys.stderr)
@@ -103,8 +103,8 @@ def main() -> None:
                 for entries in chunks(_journal(options.stories, set(held)), 3000):
                     store.record(entries)
         arguments = [] if options.postgres else ["--out", out]
-        settings = {"SUMGATE_DATABASE_URL": url, "SUMGATE_BROKER": "127.0.0.1:9092"} if options.postgres else {}
-        address = stack.enter_context(review_server(*arguments, env=os.environ | settings))
+        settings = {"SUMGATE_DATABASE_URL": url} if options.postgres else {}
+        address = stack.enter_context(review_server(*arguments, env=os.environ | settings, cwd=out))
         base, _, token = address.partition("/?token=")
         print(f"{'page':<26}{'first':>8}{'median':>8}{'slowest':>8}  ms; load average {os.getloadavg()[0]:.1f}")
         for name, paths in pages.items():

@@ -58,7 +58,9 @@ class Shelf:
         pages = max(-(-total // PAGE_SIZE), 1)
         page = min(filters.page, pages)
         wanted = self.table.select().where(self.matching(filters)).order_by(*self.order)
-        rows = connection.execute(wanted.limit(PAGE_SIZE).offset((page - 1) * PAGE_SIZE)).all() if total else []
+        skipped = (page - 1) * PAGE_SIZE
+        # An exact limit lets a search stop at its last match.
+        rows = connection.execute(wanted.limit(min(PAGE_SIZE, total - skipped)).offset(skipped)).all()
         return Listing(rows, total, page, pages, feeds, reasons)
 
     def count(self, connection: Connection) -> int:

@@ -27,6 +27,13 @@ def set_editor(name: str) -> None:
         session["editor"] = name
 
 
+def way_back() -> str:
+    """The page that a form was sent from."""
+    page = (request.referrer or "").partition(f"://{request.host}/")[2]
+    usable = page.partition("?")[0].replace("-", "").isalpha() or page.startswith("?")
+    return f"/{page}" if usable and not page.startswith("sign-") and "token=" not in page else "/"
+
+
 def _same(given: str, expected: str) -> bool:
     return hmac.compare_digest(given.encode(), expected.encode())
 
@@ -107,7 +114,7 @@ class Access:
 
     def _sign_in(self) -> BaseResponse:
         self._open_session(request.form.get("token", "").strip(), request.form.get("editor", ""))
-        return redirect(url_for("pages.queue"), 303)
+        return redirect(way_back(), 303)
 
     def _sign_out(self) -> BaseResponse:
         session.clear()

@@ -20,7 +20,7 @@ from sumgate.adapters.store.review_lists import (
     story_row,
 )
 from sumgate.adapters.store.stories import read_story
-from sumgate.review.access import set_editor
+from sumgate.review.access import set_editor, way_back
 from sumgate.review.decisions import Decisions, Outcome, Ruling
 from sumgate.review.proof import Proof, fingerprint
 from sumgate.review.spot_checks import Opinion, SpotChecks
@@ -77,8 +77,12 @@ class Pages:
     def decide(self) -> ResponseReturnValue:
         article_id, filters = request.args["id"], _filters()
         fields: dict[str, Any] = _typed("version", "action", "note", "summary", "fault", "request_id")
+        summary = fingerprint(fields.get("summary", ""))
         # A confirmation holds only for the text that was warned about.
-        fields["confirm"] = request.form.get("warned") == fingerprint(fields.get("summary", ""))
+        fields["confirm"] = summary == request.form.get("warned")
+        # The form always holds the draft, which may be longer than an edit can be.
+        if summary == request.form.get("shown"):
+            fields.pop("summary", None)
         with self._store.reading() as connection:
             before = story_row(connection, article_id)
         try:
@@ -115,8 +119,7 @@ class Pages:
 
     def rename(self) -> ResponseReturnValue:
         set_editor(request.form["editor"])
-        back = request.referrer or ""
-        return redirect(back if back.startswith(request.host_url) else url_for(".queue"), 303)
+        return redirect(way_back(), 303)
 
     def _list(self, name: str, shelf: Shelf, **more: Any) -> str:
         with self._store.reading() as connection:

@@ -40,10 +40,9 @@ class ScriptedWriter:
     id = "example-writer"
 
     def __init__(self):
-        self.drafts, self.notes = [GOOD], []
+        self.drafts = [GOOD]
 
     async def write(self, brief):
-        self.notes.append(brief.note)
         text = self.drafts.pop(0) if len(self.drafts) > 1 else self.drafts[0]
         return Written(draft_from_text(text, brief.source))
 
@@ -92,7 +91,8 @@ class Newsroom:
             while assignments := [output for output in outputs if isinstance(output, Assignment)]:
                 outputs = self.desk.submit([await self.pipeline.work(each) for each in assignments])
 
-        self.pipeline.writer.drafts = list(drafts or [GOOD])
+        if self.pipeline.writer:
+            self.pipeline.writer.drafts = list(drafts or [GOOD])
         # Playwright keeps an event loop running on this thread.
         with ThreadPoolExecutor(1) as thread:
             thread.submit(asyncio.run, carry_on(outputs)).result()

@@ -129,3 +129,19 @@ def test_wrong_settings_are_named(newsroom, tmp_path):
     assert "SUMGATE_REVIEW_TOKEN" in complaint("--out", newsroom.out, SUMGATE_REVIEW_TOKEN="short")
     with socket.create_server(("127.0.0.1", 0)) as taken:
         assert "--port" in complaint("--out", newsroom.out, "--port", taken.getsockname()[1])
+
+
+@pytest.mark.parametrize(
+    ("came_from", "goes_to"),
+    [
+        ("http://localhost/story?id=a", "/story?id=a"),
+        ("http://localhost/?feed=metro", "/?feed=metro"),
+        ("http://localhost/?token=old", "/"),
+        ("http://localhost/sign-in", "/"),
+        ("http://localhost//other.example/", "/"),
+        ("http://other.example/story", "/"),
+    ],
+)
+def test_signing_in_returns_to_the_page_that_was_wanted(app, came_from, goes_to):
+    response = app.test_client().post("/sign-in", data={"token": TOKEN}, headers={"Referer": came_from})
+    assert response.location == goes_to

@@ -1,11 +1,12 @@
 import json
 from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
-from threading import Barrier
+from threading import Barrier, Timer
 
 import pytest
 
-from sumgate.adapters.store import StoreUnavailable
+from sumgate.adapters.store import Store, StoreUnavailable
+from sumgate.batch.desk import journal_of
 from sumgate.schemas.base import utcnow
 from sumgate.schemas.messages import Takedown
 from sumgate.stream.connection import BrokerUnavailable
@@ -162,3 +163,36 @@ def test_a_purged_story_shows_no_text(app, newsroom):
     page = editor(app).get("/story?id=a")
     assert "purged" in page.text and "harbour" not in page.text
     assert decide(app, newsroom, "a", "approve", summary=GOOD).status_code == 409
+
+
+def test_a_draft_too_long_to_edit_can_still_be_rejected(app, newsroom):
+    newsroom.file("long", f"{GOOD} " * 220)
+    client = editor(app)
+    form = form_in(client.get("/story?id=long")) | {"action": "reject"}
+    assert client.post("/story?id=long", data=form).status_code == 303
+    assert newsroom.standing("long").status == "rejected"
+
+
+def test_an_editor_can_write_the_summary_that_is_missing(app, newsroom):
+    newsroom.pipeline.writer = None
+    newsroom.file("bare")
+    client = editor(app)
+    page = client.get("/story?id=bare")
+    assert "There is no draft." in page.text
+    form = form_in(page) | {"action": "approve"}
+    assert client.post("/story?id=bare", data=form).status_code == 400
+    assert client.post("/story?id=bare", data=form | {"summary": GOOD}).status_code == 303
+    assert newsroom.published("bare")[0]["summary"] == GOOD
+
+
+def test_a_decision_waits_for_a_recorder_that_is_behind(make_app, newsroom, tmp_path):
+    held = newsroom.history("a")
+    with Store.open(f"sqlite:///{tmp_path / 'behind.db'}") as behind:
+
+        def send(message):
+            newsroom.send(message)
+            behind.record(journal_of(newsroom.answers))
+
+        app = make_app(store=behind, send=send, folder=False, review_wait=60)
+        Timer(0.3, behind.record, [[*held.attempts, *held.changes]]).start()
+        assert decide(app, newsroom, "a", "approve").status_code == 200

@@ -64,6 +64,20 @@ def test_approve_by_keyboard_alone_and_go_on_to_the_next(newsroom, visit):
     assert newsroom.history("first").actions[0].editor == "ana"
 
 
+def test_a_slow_double_click_does_not_approve_the_next_story(newsroom, visit):
+    for name in ("clicked", "behind"):
+        newsroom.file(name, UNSUPPORTED, feed="mouse")
+    page = visit("/story", id="clicked", feed="mouse")
+    with page.expect_navigation():
+        press(page, "Approve")
+    page.get_by_role("button", name="Approve").hover()
+    page.mouse.down(click_count=2)
+    page.mouse.up(click_count=2)
+    press(page, "Reject")
+    told(page, "accepted", "Rejected.")
+    assert newsroom.published("behind") == []
+
+
 def test_an_edit_is_checked_before_it_is_approved(newsroom, visit):
     newsroom.file("edit", WRONG_FIGURE)
     page = visit("/story", id="edit")
