@@ -4,7 +4,6 @@ python -m benchmarks.run_database ARTICLES.jsonl [--stories 100000] [--url postg
 """
 
 import argparse
-import json
 import random
 import tempfile
 import time
@@ -13,6 +12,7 @@ from datetime import timedelta
 from pathlib import Path
 
 from benchmarks.run_scaling import measure
+from benchmarks.workload import read_rows
 from sumgate.adapters.store import Store
 from sumgate.adapters.store.statements import chunks
 from sumgate.schemas.base import utcnow
@@ -38,7 +38,7 @@ def main() -> None:
     parser.add_argument("--stories", type=int, default=100_000)
     parser.add_argument("--url", help="default: a temporary SQLite file")
     arguments = parser.parse_args()
-    bodies = [json.loads(line)["body"] for line in arguments.articles.read_bytes().splitlines()]
+    bodies = [row["body"] for row in read_rows([arguments.articles])]
     with tempfile.TemporaryDirectory() as scratch:
         url, seconds = arguments.url or f"sqlite:///{scratch}/sumgate.db", 0.0
         with Store.open(url) as store:

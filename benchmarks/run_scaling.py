@@ -6,15 +6,14 @@ The model is a loopback server in another process, whose CPU is not counted. Sta
 """
 
 import argparse
-import json
 import os
-import subprocess
-import sys
 import tempfile
 from collections.abc import Mapping, Sequence
+from itertools import cycle, islice
 from pathlib import Path
 from typing import NamedTuple
 
+from benchmarks.workload import read_rows, start_sumgate, write_rows
 from tests.support.model_server import ModelProcess
 
 
@@ -24,25 +23,19 @@ class Cost(NamedTuple):
 
 
 def measure(arguments: Sequence[str], settings: Mapping[str, str], home: Path) -> Cost:
-    own = {name: value for name, value in os.environ.items() if not name.startswith(("SUMGATE_", "ANTHROPIC_"))}
-    command = [sys.executable, "-m", "sumgate", *arguments]
-    process = subprocess.Popen(command, env=own | dict(settings), cwd=home, stdout=subprocess.DEVNULL)
+    process = start_sumgate(home, settings, *arguments)
     _, status, usage = os.wait4(process.pid, 0)
     process.returncode = os.waitstatus_to_exitcode(status)
     if process.returncode not in (0, 1):
-        raise SystemExit(f"sumgate {arguments[0]} ended with status {process.returncode}")
+        raise SystemExit((home / "stderr").read_text())
     return Cost(usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024)
 
 
 def run(bodies: Sequence[str], count: int, times: int, settings: Mapping[str, str]) -> Cost:
     with tempfile.TemporaryDirectory() as scratch:
         home = Path(scratch)
-        with (home / "in.jsonl").open("w") as file:
-            for number in range(count):
-                # The last line makes each body differ, or the run would take them for syndicated copy.
-                parts = [bodies[(number + part) % len(bodies)] for part in range(times)]
-                body = "\n\n".join([*parts, f"This is dispatch {number} of the day."])
-                print(json.dumps({"id": f"story-{number}", "body": body}), file=file)
+        rows = [{"body": "\n\n".join(islice(cycle(bodies), n, n + times))} for n in range(len(bodies))]
+        write_rows(home / "in.jsonl", rows, count)
         cost = measure(["run", "in.jsonl", "--out", "out"], settings, home)
         ended = sum((home / "out" / f"{name}.jsonl").read_bytes().count(b"\n") for name in ("published", "review"))
         if ended != count:
@@ -55,7 +48,7 @@ def main() -> None:
     parser.add_argument("file", type=Path)
     parser.add_argument("--articles", type=int, default=1000)
     arguments = parser.parse_args()
-    bodies = [json.loads(line)["body"] for line in arguments.file.read_bytes().splitlines()]
+    bodies = [row["body"] for row in read_rows([arguments.file])]
     words, few = sum(len(body.split()) for body in bodies) // len(bodies), arguments.articles
     with ModelProcess() as server:
         start = run(bodies, 1, 1, server.env)

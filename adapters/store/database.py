@@ -3,13 +3,14 @@
 import logging
 import sqlite3
 import time
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, Self
 
 from sqlalchemy import URL, Connection, Engine, create_engine, event, make_url
-from sqlalchemy.exc import ArgumentError, DataError, DBAPIError, IntegrityError, SQLAlchemyError
+from sqlalchemy.exc import ArgumentError, DataError, DBAPIError, IntegrityError, StatementError
 from sqlalchemy.exc import TimeoutError as PoolTimeout
 
 from sumgate.adapters.store.migrations import is_current, upgrade
@@ -20,6 +21,7 @@ from sumgate.schemas.journal import JournalEntry
 log = logging.getLogger(__name__)
 
 _LOCK_SECONDS = 60
+_NO_ACCIDENT = 10
 # Without these, a server that vanishes without closing the connection is waited on for a quarter of an hour.
 _POSTGRES_DEFAULTS = {"connect_timeout": "5", "tcp_user_timeout": "30000", "keepalives_idle": "30"}
 
@@ -129,21 +131,27 @@ class Store:
 
 def record_in(connection: Connection, entries: Sequence[JournalEntry]) -> None:
     """`Store.record`, inside the caller's transaction. An entry that no database would take is left out."""
+    refused = _write_what_fits(connection, entries)
+    for kind, count in Counter(entry.kind for entry, _ in refused).items():
+        if count >= _NO_ACCIDENT and count == sum(entry.kind == kind for entry in entries):
+            raise StopWork(f"the database takes no {kind} entry at all ({refused[0][1]}), so recording has stopped")
+    for entry, cause in refused:
+        story = getattr(entry, "article_id", None)
+        log.error("left the %s entry of %.200r out of the database: %s", entry.kind, story, cause)
+
+
+def _write_what_fits(connection: Connection, entries: Sequence[JournalEntry]) -> list[tuple[JournalEntry, str]]:
     try:
         with connection.begin_nested():
             write_entries(connection, entries)
-    except (SQLAlchemyError, ValueError, OverflowError, RecursionError) as error:
+    except (StatementError, ValueError, OverflowError, RecursionError) as error:
         if isinstance(error, DBAPIError) and not _blames_the_value(error):
             raise
         if len(entries) == 1:
-            story = getattr(entries[0], "article_id", None)
-            log.error(
-                "left the %s entry of %.200r out of the database: %s", entries[0].kind, story, type(error).__name__
-            )
-            return
+            return [(entries[0], type(error).__name__)]
         half = len(entries) // 2
-        record_in(connection, entries[:half])
-        record_in(connection, entries[half:])
+        return _write_what_fits(connection, entries[:half]) + _write_what_fits(connection, entries[half:])
+    return []
 
 
 def _blames_the_value(error: DBAPIError) -> bool:

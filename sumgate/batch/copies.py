@@ -65,6 +65,12 @@ def keep_originals(connection: Connection, originals: Collection[Original]) -> N
     put(connection, run_copies, rows, "replace")
 
 
+def forget_originals(connection: Connection, article_id: str) -> None:
+    """A summary that a person has overruled answers for no later copy."""
+    attempts = select(eval_log.c.id).where(eval_log.c.article_id == article_id)
+    connection.execute(run_copies.delete().where(run_copies.c.attempt_id.in_(attempts)))
+
+
 def decide_as(original: Original, assignment: Assignment, pipeline: Pipeline) -> Decision | None:
     """The original's draft and verdict for this assignment, or None if they do not hold for it."""
     attempt, article, now = original.attempt, assignment.article, utcnow()

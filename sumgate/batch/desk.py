@@ -17,10 +17,10 @@ from sumgate.adapters.store.rows import as_json
 from sumgate.adapters.store.statements import chunks, put
 from sumgate.adapters.store.tables import rejections, run_desk, run_flags
 from sumgate.agents.desk import Desk, Output
-from sumgate.batch import outbox, purge, queue
+from sumgate.batch import copies, outbox, purge, queue
 from sumgate.schemas.base import utcnow
 from sumgate.schemas.events import Published, Rejected, Review
-from sumgate.schemas.journal import JournalEntry
+from sumgate.schemas.journal import ActionRecord, JournalEntry
 from sumgate.schemas.messages import Arrival, Assignment, Decision, DeskMessage, ReviewAction, Tick
 from sumgate.schemas.story import Story
 
@@ -101,8 +101,8 @@ class FileDesk:
 
     def due(self, connection: Connection) -> Iterator[list[Tick]]:
         """Ticks for the stories whose embargo or retention has run out."""
-        names = connection.scalars(select(run_desk.c.story).where(run_desk.c.wake_at <= self.clock())).all()
-        return chunks(Tick(article_id=Story.model_validate_json(story).article_id) for story in names)
+        names = connection.scalars(select(run_desk.c.article_id).where(run_desk.c.wake_at <= self.clock())).all()
+        return chunks(Tick(article_id=name) for name in names)
 
     def record(self, connection: Connection, entries: Sequence[JournalEntry]) -> None:
         record_in(connection, entries)
@@ -137,6 +137,9 @@ class FileDesk:
     def _send(self, connection: Connection, article_ids: Sequence[str], outputs: list[Output]) -> None:
         if purged := purged_among(connection, article_ids):
             outputs = [without_text(output) if output.article_id in purged else output for output in outputs]
+        for output in outputs:
+            if type(output) is ActionRecord and output.accepted and output.action != "approve":
+                copies.forget_originals(connection, output.article_id)
         purge.schedule(connection, purges_in(outputs))
         outbox.post_events(connection, self.out, outputs)
         self.record(connection, journal_of(outputs))

@@ -12,7 +12,7 @@ from sumgate.adapters.store import Store
 from sumgate.adapters.store.columns import storable
 from sumgate.adapters.store.erasure import without_text
 from sumgate.adapters.store.statements import put
-from sumgate.adapters.store.tables import eval_log, run_copies, run_flags, run_outbox
+from sumgate.adapters.store.tables import run_flags, run_outbox
 from sumgate.batch import outbox
 from sumgate.batch.folder import EVENT_FILES, REPORT
 from sumgate.schemas.events import Rejected
@@ -22,10 +22,7 @@ _IS_FLAG = run_flags.c.name.startswith(_FLAG)
 
 
 def schedule(connection: Connection, article_ids: Iterable[str]) -> None:
-    for article_id in article_ids:
-        put(connection, run_flags, [{"name": _FLAG + article_id}])
-        attempts = select(eval_log.c.id).where(eval_log.c.article_id == article_id)
-        connection.execute(run_copies.delete().where(run_copies.c.attempt_id.in_(attempts)))
+    put(connection, run_flags, [{"name": _FLAG + article_id} for article_id in article_ids])
 
 
 def pending(connection: Connection) -> set[str]:

@@ -103,8 +103,6 @@ class Run:
 
         if shift.stop:
             raise shift.stop
-        if shift.faulty:
-            raise StopWork(f"a fault in sumgate (see above) left these stories waiting: {shift.faulty!r:.500}")
         if pipeline.paused and self.tally.waiting:
             raise StopWork(
                 f"the daily cap is reached (${pipeline.outlook.spent:.2f} spent in this folder today, UTC). "

@@ -1,20 +1,13 @@
 """The assignments that are with the models just now, and what they have finished since the last commit."""
 
 import asyncio
-import logging
 from dataclasses import dataclass, field
 
 from sumgate.adapters.providers.urgency import URGENT
-from sumgate.agents.errors import StopWork
 from sumgate.agents.pipeline import Pipeline
-from sumgate.agents.source import source_of
 from sumgate.batch.copies import Original, decide_as, original_from
 from sumgate.batch.queue import Waiting
 from sumgate.schemas.messages import Decision, Drafted
-
-log = logging.getLogger(__name__)
-
-_MOST_FAULTS = 10
 
 
 @dataclass(slots=True)
@@ -30,9 +23,8 @@ class Shift:
         self.tasks: set[asyncio.Task[None]] = set()
         self.characters = 0
         """Of the articles in flight."""
-        self.stop: StopWork | None = None
-        self.faulty: list[str] = []
-        """Stories that met a bug. They stay in the queue, and do not hold up the rest."""
+        self.stop: Exception | None = None
+        """The first fault. What is unfinished stays in the queue."""
         self.news = asyncio.Event()
         self._pipeline = pipeline
         self._finished = Finished()
@@ -66,14 +58,8 @@ class Shift:
     async def _guarded(self, waiting: Waiting, key: str, stored: Original | None) -> None:
         try:
             await self._work(waiting, key, stored)
-        except StopWork as stop:
-            self.stop = self.stop or stop
-        except Exception:
-            self.faulty.append(waiting.assignment.article_id)
-            if len(self.faulty) == 1:
-                log.exception("a fault in sumgate on story %.200r", waiting.assignment.article_id)
-            if len(self.faulty) >= _MOST_FAULTS:
-                self.stop = self.stop or StopWork(f"stopped after the same kind of fault on {_MOST_FAULTS} stories")
+        except Exception as fault:
+            self.stop = self.stop or fault
 
     async def _work(self, waiting: Waiting, key: str, original: Original | None) -> None:
         if not waiting.fresh:
@@ -100,17 +86,16 @@ class Shift:
         if self.stop or pipeline.paused:
             return None
         URGENT.set(bool(waiting.assignment.earlier))
-        source = source_of(waiting.assignment.article)
         drafted: Drafted | Decision | None = waiting.drafted
         # Under new settings, the model that wrote the stored draft could be its judge.
         if waiting.drafted is None or pipeline.writer is None or waiting.drafted.model_sum != pipeline.writer.id:
-            drafted = await pipeline.draft(waiting.assignment, source)
+            drafted = await pipeline.draft(waiting.assignment)
         if not isinstance(drafted, Drafted):
             return drafted
         if drafted is not waiting.drafted and drafted.usage.calls:
             self._finished.drafts[ticket] = drafted
         if self.stop or pipeline.paused:
             return None
-        decision = await pipeline.decide(drafted, source)
+        decision = await pipeline.decide(drafted)
         self._finished.drafts.pop(ticket, None)
         return decision

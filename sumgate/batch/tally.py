@@ -47,7 +47,7 @@ class Tally:
     first_passes: int = 0
     repaired: int = 0
     repairs: list[Repair] = field(default_factory=list)
-    """The first few."""
+    """The first few that are under no embargo."""
     usage: Usage = field(default_factory=Usage)
     paid_attempts: int = 0
 
@@ -72,9 +72,9 @@ class Tally:
                 elif type(output) is Rejected:
                     self.rejected[output.reason] += 1
                 elif type(output) is Attempt and type(outcome.message) is Decision:
-                    self._count_attempt(output, outcome.message.assignment.earlier)
+                    self._count_attempt(output, outcome.message.assignment.earlier, Published in map(type, outcome.out))
 
-    def _count_attempt(self, attempt: Attempt, earlier: tuple[Attempt, ...]) -> None:
+    def _count_attempt(self, attempt: Attempt, earlier: tuple[Attempt, ...], public: bool) -> None:
         self.usage += attempt.usage_sum + attempt.usage_judge
         self.paid_attempts += attempt.copy_of is None
         if attempt.decision != "revise":
@@ -85,5 +85,5 @@ class Tally:
             self.first_passes += bool(attempt.passed)
         if attempt.decision == "publish" and earlier:
             self.repaired += 1
-            if len(self.repairs) < _EXAMPLES and attempt.copy_of is None:
+            if public and len(self.repairs) < _EXAMPLES and attempt.copy_of is None:
                 self.repairs.append(Repair(earlier[0], attempt))

@@ -7,6 +7,7 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 from sumgate.adapters.store import Store
+from sumgate.agents.errors import BadSettings
 from sumgate.assembly import database_url, make_desk
 from sumgate.batch import FileDesk, folder
 from sumgate.batch.mirror import mirror_of
@@ -21,9 +22,14 @@ class _Broker(Environment):
 
 def which_folder(out: Path | None) -> Path | None:
     """`--out` if given. Otherwise the default folder, if it exists and no broker is set. None means the deployment."""
-    if out is None and load(_Broker).broker is None and folder.is_folder(DEFAULT_OUT):
-        return DEFAULT_OUT
-    return out
+    if out is not None or load(_Broker).broker is not None or not folder.is_folder(DEFAULT_OUT):
+        return out
+    if folder.is_folder(Path()):
+        raise BadSettings(
+            f"both a run ({DEFAULT_OUT}) and a worker ({folder.DATABASE}) have worked here: "
+            f"give --out {DEFAULT_OUT} for the one, or set SUMGATE_BROKER for the other"
+        )
+    return DEFAULT_OUT
 
 
 def open_database(out: Path | None) -> Store:

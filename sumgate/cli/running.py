@@ -30,6 +30,7 @@ log = logging.getLogger(__name__)
 _BATCH_WINDOW = 5000
 # Local models share the cores, so more in flight would only put off each result.
 _LOCAL_WINDOW = 16
+_PATIENCE_SECONDS = 5
 _INTERRUPTED = 130
 
 
@@ -67,33 +68,33 @@ class _Command:
         out, settings = self._out, self._settings
         async with self._closing as closing:
             desk = make_desk(settings)
-            # Wrong settings must leave no folder behind. With no input, there may be no need of a model.
-            pipeline = await self._open_pipeline() if messages is not None else None
+            opening = await self._start_opening() if messages is not None else None
             store = closing.enter_context(folder.claim(out))
             mirror = mirror_of(store, second_database(settings))
+            run = Run(FileDesk(out, store, desk), mirror)
             if not (out / folder.REPORT).exists():
                 write_page(store, out / folder.REPORT, self._monitoring)
-            run = Run(FileDesk(out, store, desk), mirror)
             try:
                 with progress() as run.watch:
                     await run.take(messages or ())
-                    if run.tally.waiting:
-                        pipeline = pipeline or await self._open_pipeline()
-                    if isinstance(pipeline, StopWork):
-                        raise pipeline
-                    if pipeline:
-                        await self._work(run, pipeline)
+                    if run.tally.waiting or (opening and opening.done()):
+                        await self._work(run, await (opening or self._open_pipeline()))
             finally:
                 self._close(run.tally, store, mirror)
             return run.tally
 
-    async def _open_pipeline(self) -> Pipeline | StopWork:
-        """A provider's refusal is put off until the input is taken, because a kill needs no model."""
+    async def _start_opening(self) -> asyncio.Task[Pipeline]:
+        """Wrong settings must leave no folder behind, but a kill must not wait for a provider that is down."""
+        opening = asyncio.create_task(self._open_pipeline())
+        self._closing.callback(opening.cancel)
+        await asyncio.wait([opening], timeout=_PATIENCE_SECONDS)
+        if opening.done() and not isinstance(opening.exception(), StopWork):
+            opening.result()
+        return opening
+
+    async def _open_pipeline(self) -> Pipeline:
         batches = self._out / folder.BATCHES if self._batch else None
-        try:
-            return await self._closing.enter_async_context(open_pipeline(self._settings, batches=batches))
-        except StopWork as stop:
-            return stop
+        return await self._closing.enter_async_context(open_pipeline(self._settings, batches=batches))
 
     async def _work(self, run: Run, pipeline: Pipeline) -> None:
         settings = self._settings

@@ -4,9 +4,10 @@ import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
+from functools import partial
 
-from sumgate.report.shape import Group
-from sumgate.report.terminal import dollars, percent, score
+from sumgate.report.shape import Drift, Group
+from sumgate.report.terminal import clip, dollars, percent, score
 
 WIDTH, HEIGHT = 340, 190
 LEFT, RIGHT, TOP, BOTTOM = 46, WIDTH - 12, 10, HEIGHT - 26
@@ -32,7 +33,7 @@ class Chart:
     """None for lines."""
 
 
-def charts_of(points: Sequence[Group], step: int) -> list[Chart]:
+def charts_of(points: Sequence[Group], step: int, drifting: Sequence[Drift]) -> list[Chart]:
     """`points` are the stretches of time of one judge version, oldest first."""
     composites: dict[str, Reading] = {
         "first attempts": lambda group: group.first.composite,
@@ -40,7 +41,8 @@ def charts_of(points: Sequence[Group], step: int) -> list[Chart]:
     }
     means = [mean for read in composites.values() for point in points if (mean := read(point)) is not None]
     low, high = math.floor(min(means, default=1) - 0.01), math.ceil(max(means, default=5))
-    passes: dict[str, Reading] = {"first attempts": lambda group: group.first.pass_rate}
+    passes: dict[str, Reading] = {"all feeds": lambda group: group.first.pass_rate}
+    passes |= {f"feed {clip(drift.feed, 20)}": partial(_pass_rate_of, drift) for drift in drifting[:2]}
     if most := max(point.cost for point in points):
         third = _chart("Cost", {"cost": lambda group: group.cost}, points, step, (0, _round_up(most)), dollars, True)
     else:
@@ -52,6 +54,10 @@ def charts_of(points: Sequence[Group], step: int) -> list[Chart]:
         _chart("Composite", composites, points, step, (max(low, 0), max(high, 1)), score),
         third,
     ]
+
+
+def _pass_rate_of(drift: Drift, point: Group) -> float | None:
+    return drift.pass_rates.get(point.name)
 
 
 def _chart(

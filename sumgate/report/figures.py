@@ -15,7 +15,7 @@ from sumgate.agents.monitor import Monitor, MonitorOptions
 from sumgate.agents.monitor_memory import Seen
 from sumgate.agents.windows import Population, Tally, populations
 from sumgate.report.alerts import alerts_of
-from sumgate.report.shape import Drift, DriftSignal, Group, Quality, Report, Window
+from sumgate.report.shape import Drift, Group, Quality, Report, Window
 from sumgate.schemas.base import utcnow
 from sumgate.schemas.outlook import judge_version
 from sumgate.schemas.verdict import Attempt
@@ -96,9 +96,10 @@ def build_report(connection: Connection, options: MonitorOptions, now: datetime 
             by_model.add(model, judge, sums)
             by_prompt.add(prompt, judge, sums)
             by_month.add(f"{year:04}-{month:02}", judge, sums)
-            by_time.add(datetime.fromtimestamp(point * step, UTC).isoformat(), judge, sums)
+            by_time.add(_start(point, step), judge, sums)
         stretch.clear()
 
+    passes: dict[tuple[str, str], dict[int, Tally]] = defaultdict(lambda: defaultdict(Tally))
     for entry in scored_history(connection):
         monitor.observe(entry)
         if isinstance(entry, Attempt):
@@ -107,11 +108,13 @@ def build_report(connection: Connection, options: MonitorOptions, now: datetime 
             by_feed.add(entry.feed, judge, sums)
             point = int(time.timestamp() // step)
             stretch[judge, entry.model_sum, entry.prompt_version, time.year, time.month, point].add(sums)
+            if "first" in sums.quality and entry.feed in monitor.watch.feeds:
+                passes[entry.feed, judge][point].add(Tally(1, int(bool(entry.passed))))
             if len(stretch) > _MOST_GROUPS:
                 file_stretch()
     file_stretch()
 
-    drift = _drift(monitor)
+    drift = _drift(monitor, passes, step)
     return Report(
         generated_at=moment,
         first_attempt_at=first,
@@ -144,11 +147,17 @@ def _quality(tally: Tally) -> Quality:
     )
 
 
-def _drift(monitor: Monitor) -> list[Drift]:
-    standings = [
-        Drift.model_validate(
-            standing._asdict() | {"signals": [DriftSignal(**signal._asdict()) for signal in standing.signals]}
-        )
-        for standing in monitor.drift()
-    ]
-    return sorted(standings, key=lambda drift: (not drift.alarm, not drift.current, -drift.articles))
+def _start(point: int, step: int) -> str:
+    return datetime.fromtimestamp(point * step, UTC).isoformat()
+
+
+def _drift(monitor: Monitor, passes: dict[tuple[str, str], dict[int, Tally]], step: int) -> list[Drift]:
+    found = []
+    for standing in monitor.drift():
+        points = passes[standing.feed, standing.judge] if standing.alarm else {}
+        own = {
+            "signals": [signal._asdict() for signal in standing.signals],
+            "pass_rates": {_start(point, step): tally.pass_rate for point, tally in points.items()},
+        }
+        found.append(Drift.model_validate(standing._asdict() | own))
+    return sorted(found, key=lambda drift: (not drift.alarm, not drift.current, -drift.articles))

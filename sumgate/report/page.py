@@ -14,7 +14,7 @@ from sumgate.report import charts
 from sumgate.report.alerts import with_silence_alert
 from sumgate.report.figures import build_report
 from sumgate.report.samples import Sample, samples_of
-from sumgate.report.shape import Report
+from sumgate.report.shape import Group, Report
 from sumgate.report.terminal import clip, dollars, percent, score, when
 
 _MOST_ROWS = 40
@@ -44,23 +44,31 @@ def render_page(report: Report, samples: dict[str, list[Sample]]) -> str:
     )
     pages.filters |= {"percent": percent, "score": score, "dollars": dollars, "when": when, "clip": clip}
     pages.filters["number"] = "{:,}".format
-    points = {judge.name: [point for point in report.by_time if point.judge == judge.name] for judge in report.by_judge}
-    judges = sorted(report.by_judge, key=lambda judge: points[judge.name][-1].name, reverse=True)
-    firsts = sum(judge.first.count for judge in judges)
-    passes = sum(judge.first.count * (judge.first.pass_rate or 0) for judge in judges)
+    judges = _latest_judges(report)
+    firsts = sum(judge.first.count for judge in report.by_judge)
+    passes = sum(judge.first.count * (judge.first.pass_rate or 0) for judge in report.by_judge)
     return pages.get_template("report.html").render(
         report=report,
         pass_rate=passes / firsts if firsts else None,
-        judges=judges[:_MOST_JUDGES],
-        charts={
-            one.name: charts.charts_of(points[one.name], report.time_step_seconds) for one in judges[:_MOST_JUDGES]
-        },
+        judges=judges,
+        charts={judge.name: _charts(report, judge.name) for judge in judges},
         frame=charts,
         rolling=report.rolling(),
         window_names=list(WINDOWS),
         samples=samples,
         most_rows=_MOST_ROWS,
     )
+
+
+def _latest_judges(report: Report) -> list[Group]:
+    last_used = {point.judge: point.name for point in report.by_time}
+    return sorted(report.by_judge, key=lambda judge: last_used[judge.name], reverse=True)[:_MOST_JUDGES]
+
+
+def _charts(report: Report, judge: str) -> list[charts.Chart]:
+    points = [point for point in report.by_time if point.judge == judge]
+    drifting = [drift for drift in report.drift if drift.judge == judge and drift.alarm]
+    return charts.charts_of(points, report.time_step_seconds, drifting)
 
 
 def _replace(file: Path, page: str) -> None:

@@ -9,7 +9,7 @@ from sumgate.adapters.store.overview import latest_stories
 from sumgate.adapters.store.stories import story_in
 from sumgate.schemas.verdict import Attempt, CitedSentence
 
-_EACH = 12
+_EACH = 25
 
 
 @dataclass(frozen=True, slots=True)

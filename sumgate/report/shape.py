@@ -54,6 +54,8 @@ class Drift(Frozen):
     reference: Reference
     articles: int
     signals: list[DriftSignal]
+    pass_rates: dict[str, float]
+    """While it is in alarm: the feed's first-attempt pass rate in the stretches of `by_time`."""
 
     @property
     def state(self) -> str:

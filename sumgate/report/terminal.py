@@ -50,7 +50,7 @@ def score(mean: float | None) -> str:
 
 
 def dollars(cost: float) -> str:
-    return f"${cost:,.4f}" if 0 < cost < 1 else f"${cost:,.2f}"
+    return f"${cost:,.4f}" if 0 < cost < 0.1 else f"${cost:,.2f}"
 
 
 def when(moment: datetime) -> str:

@@ -7,7 +7,9 @@ import pytest
 from sumgate.agents.desk import Desk
 from sumgate.batch import FileDesk, purge
 from sumgate.batch.folder import open_store
-from sumgate.schemas.messages import Takedown
+from sumgate.cli.desk_door import open_door
+from sumgate.schemas.events import Review
+from sumgate.schemas.messages import ReviewAction, Takedown
 from tests.support.folders import story
 from tests.support.model_server import BAD, plausible, spoil
 
@@ -68,6 +70,26 @@ def test_replay_brings_back_nothing_that_was_withdrawn(folder):
     assert (result.status, result.stdout) == (1, "")
     for why in ("a: it is withheld", "b: it is taken down", "c: no such story"):
         assert why in result.stderr
+
+
+@pytest.mark.parametrize("verdict", ["approve", "reject"])
+def test_replay_overrules_an_editor_only_by_id(folder, verdict):
+    folder.run(story("a", extra=spoil(3)))
+    held = Review(**folder.events("review")[0])
+    seen = {"version": held.version, "article": held.article, "attempt": held.attempts[-1]}
+    with open_door(folder.out) as door:
+        door.send(ReviewAction(message_id="m", article_id="a", action=verdict, editor="ed", **seen))
+    assert ("Approved by a reviewer (ed)" in folder.do("explain", "a").stdout) == (verdict == "approve")
+    assert "an editor decided it" in folder.do("replay", "--feed", "default").stderr
+    assert folder.do("replay", "a").stdout == "a\n"
+
+
+def test_a_takedown_does_not_guess_between_a_run_and_a_worker(folder):
+    folder.command("run", folder.write(story("a")))
+    (folder.home / "sumgate.db").touch()
+    result = folder.command("takedown", "a")
+    assert result.status == 2
+    assert "give --out sumgate-out" in result.stderr
 
 
 def test_replay_reads_rejected_input_again_under_new_settings(folder):

@@ -1,3 +1,4 @@
+import json
 import re
 
 import pytest
@@ -95,16 +96,19 @@ def test_a_kill_gets_through_while_the_key_is_revoked(folder, claude):
     assert folder.actions()[-1] == ("a", "retract", 1)
 
 
-def test_a_bug_on_one_story_does_not_hold_up_the_rest(folder, monkeypatch):
-    from sumgate.batch import shift
+def test_a_kill_gets_through_while_the_provider_is_down(folder, claude, monkeypatch):
+    folder.run(story("a"))
+    claude.down = True
+    monkeypatch.setattr("sumgate.cli.running._PATIENCE_SECONDS", 0.2)
+    assert folder.run({"id": "a", "status": "canceled"}).status == 0
+    assert folder.actions()[-1] == ("a", "retract", 1)
 
-    real = shift.source_of
-    monkeypatch.setattr(shift, "source_of", lambda article: 1 / 0 if article.id == "cursed" else real(article))
-    result = folder.run(story("cursed"), story("fine"))
-    assert result.status == 3
-    assert "cursed" in result.stderr
-    assert folder.actions() == [("fine", "upsert", 1)]
-    assert folder.sql("SELECT article_id FROM run_queue") == [("cursed",)]
+
+def test_metadata_passes_through_the_queue_however_deep_it_may_be(folder):
+    nested = [json.loads("[" * depth + "1" + "]" * depth) for depth in range(1, 260, 7)]
+    folder.run(*(story("a", id=str(number), metadata=value) for number, value in enumerate(nested)))
+    assert len(folder.events()) + len(folder.events("rejected")) == len(nested)
+    assert all(event["metadata"] == nested[int(event["article_id"])] for event in folder.events())
 
 
 def test_a_retry_goes_before_the_backlog(folder, claude, monkeypatch):

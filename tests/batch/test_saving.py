@@ -53,6 +53,13 @@ def test_a_copy_under_another_rubric_is_judged_by_it(folder, claude):
     assert len(claude.calls("judge")) == 2
 
 
+def test_a_summary_that_was_taken_down_answers_for_no_later_copy(folder, claude):
+    folder.run(story("a"))
+    folder.do("takedown", "a")
+    folder.run(story("a", id="b"))
+    assert len(claude.calls("judge")) == 2
+
+
 def test_a_replayed_copy_gets_fresh_attempts(folder, claude):
     folder.run(story("a"), story("a", id="b"))
     folder.do("replay", "b")

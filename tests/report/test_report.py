@@ -107,7 +107,7 @@ def test_the_page_is_bounded_whatever_the_number_of_feeds_and_the_length_of_stor
     record(folder, *(e for n in range(300) for e in story_entries(f"s{n}", feed=f"feed{n}", text=text, at=now)))
     folder.do("report", "--html", "page.html")
     page = (folder.home / "page.html").read_text()
-    assert len(page) < 150_000
+    assert len(page) < 200_000
     assert "And 260 more" in page
 
 

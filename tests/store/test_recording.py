@@ -8,6 +8,7 @@ from sumgate.adapters.store import Store, StoreUnavailable
 from sumgate.adapters.store.history import scored_history
 from sumgate.adapters.store.stories import read_action, read_rubric, read_story
 from sumgate.adapters.store.tables import eval_log, metadata, stories
+from sumgate.agents.errors import StopWork
 from sumgate.schemas.baseline import NewNormal
 from sumgate.schemas.events import Rejected
 from sumgate.schemas.journal import ActionRecord
@@ -118,6 +119,13 @@ def test_a_fault_that_hits_every_entry_drops_none(store):
         store.record(story_entries("a"))
     with store.reading() as connection:
         assert connection.execute(eval_log.select()).all() == []
+
+
+def test_a_value_that_spoils_every_attempt_stops_the_recording(store):
+    endless = Usage(seconds=float("inf"))
+    with pytest.raises(StopWork, match="no attempt entry at all"):
+        store.record([entry for n in range(10) for entry in story_entries(str(n), usage_sum=endless)])
+    assert read_story(store, "0") is None
 
 
 def test_history_puts_an_accepted_baseline_among_the_attempts(store):

@@ -26,6 +26,10 @@ def upgrade(connection: Connection) -> None:
     from alembic.config import Config
 
     lock(connection, "schema")
+    if connection.dialect.name == "postgresql":
+        encoding = connection.exec_driver_sql("SHOW server_encoding").scalar()
+        if encoding not in ("UTF8", "SQL_ASCII"):
+            raise BadSettings(f"the database's encoding is {encoding}, which cannot hold every article: use UTF8")
     if (version := _version(connection)) is not None and version > HEAD:
         raise BadSettings(f"the database has schema {version}, from a newer sumgate than this one: upgrade sumgate")
     config = Config(attributes={"connection": connection})
