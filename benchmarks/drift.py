@@ -36,7 +36,17 @@ class Feed:
                 yield True, dice.gauss(self.mean, self.spread)
 
 
+class WholePoints(Feed):
+    """Nearer to a real judge: whole points on three dimensions, mostly full marks."""
+
+    def drafts(self, dice: random.Random) -> Iterator[Outcome]:
+        for passed, _ in super().drafts(dice):
+            lost = [dice.choices((0, 1, 2), odds)[0] for odds in ((90, 10, 0), (70, 25, 5), (95, 4, 1))]
+            yield passed, 5 - 0.5 * lost[0] - 0.25 * (lost[1] + lost[2])
+
+
 USUAL = Feed()
+STEADY = {"5% bad": USUAL, "15% bad": Feed(bad=0.15), "5% bad, whole-point scores": WholePoints()}
 DROPS = {
     "5% bad rises to 35%": Feed(bad=0.35),
     "5% bad rises to 20%": Feed(bad=0.20),
@@ -126,8 +136,11 @@ def main() -> None:
             f"| {name} | {statistics.median(delays):g} | {delays[len(delays) * 9 // 10]:g}"
             f" | {'never' if math.isinf(weekly) else weekly} | {means['published']:.2f} | {means['first']:.2f} |"
         )
-    alarms, articles = false_alarms(arguments.steady, 10_000, options), arguments.steady * 10_000
-    print(f"\n{alarms} false alarms in {articles:,} articles: {alarms / articles * 100_000:.2f} per 100,000")
+    articles = arguments.steady * 10_000
+    print(f"\n| Steady feed | False alarms in {articles:,} articles | Per 100,000 |\n|---|---|---|")
+    for name, feed in STEADY.items():
+        alarms = false_alarms(arguments.steady, 10_000, options, feed)
+        print(f"| {name} | {alarms} | {alarms / articles * 100_000:.2f} |")
 
 
 if __name__ == "__main__":

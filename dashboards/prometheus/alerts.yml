@@ -169,6 +169,8 @@ groups:
           and on (instance, stage) increase(sumgate_stage_messages_total[5m]) == 0
           unless on (instance, stage) sumgate_stage_paused == 1
         for: 3m
+        # The watchdog restarts a stalled stage, and the gap that leaves is no recovery.
+        keep_firing_for: 5m
         labels:
           severity: critical
         annotations:
