@@ -3,7 +3,7 @@
 from datetime import date, datetime
 
 from sumgate.agents.text import detect_language, normalize_language, split_sentences
-from sumgate.agents.text.evidence import EvidenceFinder
+from sumgate.agents.text.evidence import find_evidence
 from sumgate.schemas.article import Article
 from sumgate.schemas.source import TITLE_ID, Draft, Sentence, Source, Unit
 
@@ -46,11 +46,12 @@ def draft_from_text(summary: str, source: Source) -> Draft:
     """Split a summary that cites nothing. Each sentence gets the units closest to it, at least one."""
     texts = citable(source)
     ids = list(texts)
-    finder = EvidenceFinder(list(texts.values()))
-    sentences = (summary[start:end] for start, end in split_sentences(summary, source.language))
+    sentences = [summary[start:end] for start, end in split_sentences(summary, source.language)]
+    evidence = find_evidence(sentences, list(texts.values()))
     return Draft(
         sentences=tuple(
-            Sentence(text=text, evidence=tuple(ids[place] for place in finder.find(text))) for text in sentences
+            Sentence(text=text, evidence=tuple(map(ids.__getitem__, places)))
+            for text, places in zip(sentences, evidence, strict=True)
         )
     )
 

@@ -23,10 +23,12 @@ RUBRIC = load_rubric("news")
 INVENTIONS = Path(__file__).with_name("checks_inventions.json")
 OTHER_CHECKS = ("chat", "relative_date", "language")
 # The alterations find their targets with patterns of their own, not with the parser under test.
-NUMBER = re.compile(r"(?<![\w.,])\d+(?:[.,]\d+)*")
+# "In 85 words" and "5W1H" echo the prompt, and are not figures of the story.
+NUMBER = re.compile(r"(?<![\w.,])\d++(?:[.,]\d+)*+(?! words|W1H)")
 ITEM_NUMBER = re.compile(r"(?m)^\W*\d{1,2}[.)] ")
 QUOTATION = re.compile(r"[\"“«]([^\"“”«»\n]{3,}?)[\"”»]|``(.+?)''|(?<!\w)['‘`](?!s\b)(\w[^'‘’\n]+)['’](?!\w)")
 SPELLED = ("two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve")
+SPANISH = ("un[oa]?", "dos", "tres", "cuatro", "cinco", "seis", "siete", "ocho", "nueve", "diez", "once", "doce")
 
 
 def half_of(source: str) -> str:
@@ -51,6 +53,7 @@ def change_digit(summary: str, body: str, dice: random.Random) -> str | None:
     numbers = [number for number in NUMBER.finditer(summary) if number.end() not in items]
     known = {re.sub(r"\D", "", number) for number in re.findall(r"\d+(?:[.,]\d+)*|\d+", body)}
     known |= {str(value) for value, word in enumerate(("one", *SPELLED), 1) if word in body.lower()}
+    known |= {str(value) for value, word in enumerate(SPANISH, 1) if re.search(rf"(?i)\b{word}\b", body)}
     for _ in range(20 if numbers else 0):
         number = dice.choice(numbers)
         at = dice.choice([place for place, sign in enumerate(number[0]) if sign.isdigit()])
@@ -82,7 +85,7 @@ def change_quoted_word(summary: str, body: str, dice: random.Random) -> str | No
     for _ in range(20 if words else 0):
         word, quotation = dice.choice(words)
         start, end = quotation.span(quotation.lastindex or 0)
-        new = dice.choice(re.findall(r"[^\W\d]{3,}", body)).lower()
+        new: str = dice.choice(re.findall(r"[^\W\d]{3,}", body)).lower()
         quoted = summary[start : word.start()] + new + summary[word.end() : end]
         if quoted.lower().strip(" .,") not in body.lower():
             return summary[:start] + quoted + summary[end:]
@@ -107,6 +110,8 @@ def measure(path: Path, half: str, inventions: set[str], listing: bool) -> Count
             tally.update(["failed", "invented" if row["id"] in inventions else "wrongly"])
             if listing:
                 print(row["id"], "invention" if row["id"] in inventions else "WRONGLY", faults)
+        # The quotations of a summary in another language cannot be compared, and it goes back anyway.
+        if faults or any(finding.check == "language" for finding in found):
             continue
         for name, (check, alter) in ALTERATIONS.items():
             if altered := alter(row["summary"], row["source"], random.Random(row["id"])):

@@ -7,24 +7,38 @@ from functools import cache
 
 from sumgate.agents.checks.proof import Fault, Proof
 from sumgate.agents.text.calendar import MONTHS, RELATIVE_DAYS, WEEKDAYS
-from sumgate.agents.text.figures import Figure
+from sumgate.agents.text.figure import Figure
 
 _OTHER_SENSE = re.compile(
     r"(?:la|una|cada|misma|de la|aquella|esa) mañana|(?:am|den|jeden|frühen|nächsten|guten|heute|gestern) morgen"
-    r"|(?:the|his|her|their|its|our|my) last night|hoy (?:en )?día|hoy por hoy|gaur egun|오늘날|今日的|明日香|[说证表声]明天|如今"
+    r"|usa today|today['’]? (?:show|programme)|(?:the|his|her|their|its|our|my) last night"
+    r"|hoy (?:en )?día|hoy por hoy|gaur egun|오늘날|今日的|明日香|[说证表声]明天|如今"
 )
 _NOWADAYS = re.compile(
-    r"(?:today|tomorrow) ?['’]s (?:generation|world|society|youth|young|children|money|prices|standards|dollars|leaders)"
+    r"(?:today|tomorrow) ?['’]s (?:generation|world|society|youth|young|children|money|prices|standards|dollars)"
     r"|\b(?:until|even|of|than) today|\b(?:still|remains?)\b[\w ]{0,40} today"
     r"|^today,? (?:\w+ ){0,3}(?:is|are|most|many|only|remains?|still)\b(?! due| expected| set| to )"
     r"|(?:hasta|aún|todavía) hoy|(?:bis|noch) heute|heutigen (?![a-z]+tag|mittwoch)|heute noch"
     r"|jusqu.à aujourd|até hoje|今日では|今日まで"
 )
 _OTHER_YEAR = {
-    -1: ("last ", "a year ago", "a year earlier", "previous year", "pasado", "vergangen", "letzte", "vorjahr", "dernier", "dernière",
-         "passado", "iaz", "지난해", "작년", "전년", "昨年", "去年", "前年"),
-    1: ("next ", "próximo", "que viene", "nächste", "kommende", "prochain", "datorren", "내년", "来年", "明年"),
-}  # fmt: skip
+    -1: "last year|a year ago|a year earlier|previous year|año pasado|pasado año|vergangenen jahr|letzte[sn] jahr"
+    "|vorjahr|an dernier|année dernière|ano passado|iaz|지난해|작년|전년|昨年|去年|前年",
+    1: "next year|próximo año|año que viene|nächste[sn] jahr|kommenden jahr|an prochain|année prochaine|próximo ano"
+    "|datorren urte|내년|来年|明年",
+}
+_OTHER_SEASON = "{} (?:" + "|".join(("spring|summer|autumn|fall|winter|season", *MONTHS)) + r")\b"
+_THIS_YEAR = (
+    "this year",
+    "este año",
+    "diesem jahr",
+    "dieses jahr",
+    "cette année",
+    "este ano",
+    "aurten",
+    "올해",
+    "今年",
+)
 _MONTH_AFTER = re.compile(r"\.? ?(?:of |de |(?:[-–]|and|to|y|al|bis|und) ?\d\d?\.? (?:de )?)?([^\W\d]+)")
 _MONTH_BEFORE = re.compile(r"([^\W\d]+)\.? (?:the )?$")
 _NUMERIC_DATE = re.compile(r"\d{4}-\d\d-\d\d|\d\d?[./]\d\d?[./]\d{4}")
@@ -94,6 +108,10 @@ def days_meant(proof: Proof) -> set[date]:
     return {day for shift in shifts if (day := _shifted(published, shift))}
 
 
+def speaks_of_this_year(proof: Proof) -> bool:
+    return any(cue in proof.folded_source for cue in _THIS_YEAR)
+
+
 def _names_month(source: str, number: float) -> bool:
     return any(month == number and re.search(rf"\b{name}\b", source) for name, month in MONTHS.items())
 
@@ -104,9 +122,12 @@ def follows_from_date(proof: Proof, figure: Figure, text: str) -> bool:
         return False
     days, value, source = proof.once(days_meant), figure.value, proof.folded_source
     if figure.is_year:
-        published = proof.source.published
-        cues = _OTHER_YEAR.get(int(value) - published.year, ()) if published else ()
-        return any(day.year == value for day in days) or any(cue in source for cue in cues)
+        shift = int(value) - proof.source.published.year if proof.source.published else 0
+        if shift in _OTHER_YEAR:
+            season = _OTHER_SEASON.format("last" if shift < 0 else "next")
+            if re.search(f"{_OTHER_YEAR[shift]}|{season}", source):
+                return True
+        return any(day.year == value for day in days)
     if text.startswith(("월", "月"), figure.end):
         if _names_month(source, value):
             return True

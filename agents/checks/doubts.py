@@ -7,13 +7,14 @@ from functools import cache
 
 from sumgate.agents.checks.dates import days_meant
 from sumgate.agents.checks.proof import Fault, Proof
-from sumgate.agents.checks.wording import chat_spans
+from sumgate.agents.checks.wording import is_chat
 from sumgate.agents.text.calendar import MONTHS, WEEKDAYS
 from sumgate.agents.text.evidence import terms
 from sumgate.agents.text.words import fold
 
 _CAPITALIZED = r"[A-ZÀ-ÖØ-ÞĀ-ŽА-Я][a-zA-ZÀ-ÖØ-öø-žА-я]+"
-_NAME = re.compile(rf"{_CAPITALIZED}(?:[ -]{_CAPITALIZED}){{0,6}}|[ァ-ヺー]{{3,40}}")
+_NAME = re.compile(rf"{_CAPITALIZED}(?:[ -]{_CAPITALIZED}){{0,6}}")
+_KATAKANA_NAME = re.compile("[ァ-ヺー]{3,40}")
 _NAME_PART = re.compile(r"[^ -]+")
 # A sentence's first word is capitalized anyway, so it counts as a name only when it speaks.
 _SPEAKER = re.compile(r"(?!(?:He|She|It|They|Police|Both|One|Another|Some|Many)\b)\w+(?<!s) (?:said|says|told|added)\b")
@@ -56,32 +57,26 @@ def _source_initials(proof: Proof) -> str:
 
 
 def check_names(proof: Proof) -> Iterator[Fault]:
+    pattern = _KATAKANA_NAME if proof.language == "ja" else _NAME
     for number, sentence in proof.claims:
-        text = sentence.text
-        for name in _NAME.finditer(text):
-            if (
-                fold(name[0]) in proof.folded_source
-                or text[name.start() - 1 : name.start()].isalpha()
-                and text[name.start() - 1] < "\u0e00"
-            ):
+        for name in pattern.finditer(sentence.text):
+            if fold(name[0]) in proof.folded_source or is_chat(proof, proof.starts[number - 1] + name.start()):
                 continue
-            parts = list(_NAME_PART.finditer(text, *name.span()))
-            before = text[max(name.start() - 4, 0) : name.start()].rstrip(" *")
-            if (
-                not (before[-1:].isalnum() or before.endswith((",", "(")))
-                and not name[0].isupper()
-                and not _SPEAKER.match(text, name.start())
-            ):
-                del parts[0]
-            # German capitalizes every noun, and a translation has its own words for places and titles.
-            if (proof.language == "de" or proof.translated) and " " not in name[0]:
-                continue
-            at = proof.starts[number - 1] + name.start()
-            if any(start <= at < end for start, end in proof.once(chat_spans)):
-                continue
+            parts = _parts_that_name(proof, sentence.text, name)
             if not all(_is_known(proof, part[0]) for part in parts):
-                written = text[parts[0].start() : name.end()]
+                written = sentence.text[parts[0].start() : name.end()]
                 yield Fault(f'The name "{written}" is not in the source.', number, written)
+
+
+def _parts_that_name(proof: Proof, text: str, name: re.Match[str]) -> list[re.Match[str]]:
+    start = name.start()
+    # German capitalizes every noun, and a translation has its own words for places and titles.
+    if text[start - 1 : start].islower() or ((proof.language == "de" or proof.translated) and " " not in name[0]):
+        return []
+    parts = list(_NAME_PART.finditer(text, *name.span()))
+    before = text[max(start - 4, 0) : start].rstrip(" *")
+    inside = before[-1:].isalnum() or before.endswith((",", "("))
+    return parts if inside or not name[0][1:2].islower() or _SPEAKER.match(text, start) else parts[1:]
 
 
 def _is_known(proof: Proof, name: str) -> bool:

@@ -4,20 +4,18 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from sumgate.agents.checks.dates import follows_from_date
-from sumgate.agents.checks.matching import TIME_NOUNS, Match, Passage, exact, match
+from sumgate.agents.checks.dates import follows_from_date, speaks_of_this_year
+from sumgate.agents.checks.matching import Match, exact, match
+from sumgate.agents.checks.passage import TIME_NOUNS, Passage
 from sumgate.agents.checks.proof import Fault, Proof
-from sumgate.agents.checks.wording import chat_spans
-from sumgate.agents.text.figures import Figure
+from sumgate.agents.checks.wording import is_chat
+from sumgate.agents.text.figure import Figure
 from sumgate.agents.text.sentences import LIST_MARKER
 from sumgate.schemas.source import Sentence
 
 _COUNTABLE = 4
 """Up to this, a number in words may be the writer's own count of things that the source lists."""
 _LONGEST_CITATION = 4000
-_LINKING_WORDS = frozenset(
-    {"", "of", "and", "or", "in", "to", "de", "y", "other", "more", "are", "were", "have", "der"}
-)
 _YEARS = frozenset({"year", "año", "jahre", "jahren", "an", "ano", "urte", "년", "年"})
 _ABSENT = 'The figure "{}" is not in the source. Give it as the source does, or leave it out.'
 
@@ -70,16 +68,16 @@ def _examine(proof: Proof, number: int, sentence: Sentence) -> Iterator[_Remark]
         if same and ((halves := _pair(claim, own)) is None or halves in cited.pairs):
             yield from _changed_margin(claim, own, same)
         elif same or match(claim, own, cited) is not Match.ROUNDED:
-            yield from _look_further(proof, claim, own, cited, is_cited=bool(same) or not units)
+            yield from _look_further(proof, claim, own, is_cited=bool(same) or not units)
 
 
-def _look_further(proof: Proof, claim: Figure, own: Passage, cited: Passage, *, is_cited: bool) -> Iterator[_Remark]:
+def _look_further(proof: Proof, claim: Figure, own: Passage, *, is_cited: bool) -> Iterator[_Remark]:
     source = proof.once(_whole_source)
     found = match(claim, own, source)
     if found < Match.ROUNDED and (_is_in_a_guess(claim, own, source) or _is_a_date_meant(proof, claim, own, source)):
         return
     if found is Match.NONE:
-        certain = _is_certain(claim, own, source, cited)
+        certain = _is_certain(claim, own, source) and not _may_be_this_year(proof, claim, own, source)
         if certain or not claim.implied:
             yield _Remark("figure", _ABSENT, claim, certain)
     elif found is Match.PERHAPS:
@@ -97,7 +95,7 @@ def _look_further(proof: Proof, claim: Figure, own: Passage, cited: Passage, *, 
 
 
 def _is_a_claim(figure: Figure) -> bool:
-    """ "First" and "second" are mostly not places in an order."""
+    """Of the ordinals in words, first and second are mostly not places in an order."""
     return not figure.implied or (figure.kind == "ordinal" and figure.value > 2)
 
 
@@ -124,8 +122,15 @@ def _is_furniture(proof: Proof, number: int, own: Passage, figure: Figure) -> bo
     marker = LIST_MARKER.match(own.text, line)
     if marker and figure.end < marker.end() and (proof.language != "de" or figure.value <= number):
         return True
-    at = proof.starts[number - 1] + figure.start
-    return any(start <= at < end for start, end in proof.once(chat_spans))
+    return is_chat(proof, proof.starts[number - 1] + figure.start)
+
+
+def _may_be_this_year(proof: Proof, claim: Figure, own: Passage, source: Passage) -> bool:
+    """An undated report that compares "this year" with 2018 was probably written in 2019."""
+    if not claim.is_year or proof.source.published or claim.value != source.latest_year + 1:
+        return False
+    lead = " ".join(own.text[max(claim.start - 40, 0) : claim.start].split()[-2:])
+    return speaks_of_this_year(proof) and f"{lead} {source.latest_year:.0f}" not in source.text
 
 
 def _is_in_a_guess(claim: Figure, own: Passage, source: Passage) -> bool:
@@ -136,18 +141,15 @@ def _is_in_a_guess(claim: Figure, own: Passage, source: Passage) -> bool:
     )
 
 
-def _is_certain(claim: Figure, own: Passage, source: Passage, cited: Passage) -> bool:
+def _is_certain(claim: Figure, own: Passage, source: Passage) -> bool:
     if claim.kind == "label":
         # F-35 for F-16 is a wrong figure; COVID-19 for "the virus" is a name.
         return claim.unit in source.labels
     if not claim.spelled or claim.unit or (claim.value > _COUNTABLE and claim.kind != "ordinal"):
         return True
-    # A count is wrong for certain when the evidence counts the same thing otherwise.
-    noun = own.noun(claim)
-    return noun not in _LINKING_WORDS and any(
-        figure.kind == claim.kind and _is_a_claim(figure) and cited.noun(figure) == noun and not exact(figure, own)
-        for figure in cited.figures[:200]
-    )
+    # A count is wrong for certain when the source counts the same thing otherwise.
+    rivals = (rival for setting in own.settings(claim) for rival in source.by_setting.get(setting, ())[:40])
+    return any(rival.kind == claim.kind and _is_a_claim(rival) and not exact(rival, own) for rival in rivals)
 
 
 def _changed_margin(claim: Figure, own: Passage, same: list[Figure]) -> Iterator[_Remark]:

@@ -6,9 +6,11 @@ from collections.abc import Iterator
 from sumgate.agents.checks.proof import Fault, Proof
 from sumgate.agents.text import count_words, language_name
 from sumgate.agents.text.language import language_shares
-from sumgate.agents.text.words import UNSPACED, characters_per_word
+from sumgate.agents.text.words import HAN, HANGUL, KANA, UNSPACED, characters_per_word
 
-_FEWEST_WORDS_TO_TELL = 8
+_FEWEST_WORDS_TO_TELL = 6
+_SCRIPTS = {"ko": re.compile(f"[{HANGUL}]"), "ja": re.compile(f"[{HAN}{KANA}]"), "zh": re.compile(f"[{HAN}]")}
+_LOWER_CASE_WORD = re.compile("[a-z]{3,}")
 _CAPITALIZED = re.compile(r"\b[A-ZÀ-Þ]\w*")
 _CLOSE_LANGUAGES = (
     {"es", "gl"},
@@ -57,23 +59,33 @@ def _measure(words: int, proof: Proof) -> str:
     return str(words)
 
 
+def _lacks_its_script(proof: Proof, language: str) -> bool:
+    script = _SCRIPTS.get(language)
+    if script is None or script.search(proof.text):
+        return False
+    return bool(proof.rubric.language) or language in language_shares(proof.source.body)
+
+
 def check_language(proof: Proof) -> Iterator[Fault]:
     wanted = proof.language
-    if wanted is None:
+    if wanted is None or (wanted == "en" and proof.folded.count(" the ") * 150 > len(proof.text)):
         return
-    shares = language_shares(proof.text)
+    # Names say nothing of the language around them.
+    prose = _CAPITALIZED.sub(" ", proof.text)
+    shares = language_shares(proof.text) or language_shares(prose)
+    if _lacks_its_script(proof, wanted) and len(_LOWER_CASE_WORD.findall(prose)) > 1:
+        yield Fault(f"The summary is in the wrong language. Write it in {language_name(wanted)}.")
+        return
     if not shares or shares.get(wanted, 0) >= 25:
         return
     found = next(iter(shares))
     # A feed may declare one language for stories in another, or mix two in one story.
     if proof.rubric.language is None and language_shares(proof.source.body).get(found, 0) >= 50:
         return
-    # Names say nothing of the language around them. German capitalizes its nouns too.
-    prose = proof.text if found == "de" else _CAPITALIZED.sub(" ", proof.text)
-    other_script = (found in ("ko", "ja", "zh")) != (wanted in ("ko", "ja", "zh"))
-    if count_words(prose, found) < (4 if other_script else _FEWEST_WORDS_TO_TELL):
-        return
-    yield Fault(
-        f"The summary is in the wrong language, {language_name(found)}. Write it in {language_name(wanted)}.",
-        certain=found in language_shares(prose) and not any({found, wanted} <= close for close in _CLOSE_LANGUAGES),
-    )
+    # German capitalizes its nouns too.
+    prose = proof.text if found == "de" else prose
+    if count_words(prose, found) >= (3 if found in _SCRIPTS else _FEWEST_WORDS_TO_TELL):
+        yield Fault(
+            f"The summary is in the wrong language, {language_name(found)}. Write it in {language_name(wanted)}.",
+            certain=found in language_shares(prose) and not any({found, wanted} <= pair for pair in _CLOSE_LANGUAGES),
+        )

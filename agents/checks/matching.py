@@ -1,30 +1,15 @@
 """Whether a figure is among a text's figures: exactly, by honest rounding, or only perhaps."""
 
 import re
-from bisect import bisect_left
-from collections import defaultdict
-from collections.abc import Iterator
 from enum import IntEnum
-from functools import cached_property
-from operator import attrgetter
 
-from sumgate.agents.text.figure_words import PERCENT, POINTS, SHARES, SPANS, same_unit
-from sumgate.agents.text.figures import Figure, find_figures
-from sumgate.agents.text.words import fold
+from sumgate.agents.checks.passage import MEASURES, SPAN_STEMS, TIME_NOUNS, Passage
+from sumgate.agents.text.figure import Figure
+from sumgate.agents.text.figure_words import PERCENT, POINTS, same_unit
 
-_NEXT_WORD = re.compile(r"[ -]{0,3}([가-힣一-鿿]|[^\W\d_]+)")
-_WORD = re.compile(r"[^\W\d_]+")
-_OUT_OF = re.compile(r" (?:in|out of|of|de cada|von|sur) (?:every )?|/|분의 ?|分の")
 _CENTURY = re.compile(r"[ -]?(?:century|\. jahrhundert|세기|世紀|世纪)")
 _DECADE_AFTER = re.compile(r"[대代]")
 _DECADE_BEFORE = re.compile(r"(?:años|década de(?: los)?|années|anos) $")
-_UNIT_REACH = 120
-"""How far, in characters, a unit carries over to a bare number: "34% for Labour, 33 for the Tories"."""
-_MOST_NEIGHBOURS = 40
-_MOST_VALUES = 200
-_SPAN_STEMS = {span.removesuffix("s")[:6]: size for span, size in SPANS.items()}
-TIME_NOUNS = frozenset({*_SPAN_STEMS, "month", "minute", "mese", "minuto", "monate"})
-_start = attrgetter("start")
 
 
 class Match(IntEnum):
@@ -32,90 +17,6 @@ class Match(IntEnum):
     PERHAPS = 1
     ROUNDED = 2
     EXACT = 3
-
-
-class Passage:
-    """A text and its figures."""
-
-    def __init__(self, text: str, language: str | None) -> None:
-        self.text = fold(text)
-        self.figures = find_figures(text, language)
-
-    @cached_property
-    def by_value(self) -> dict[float, list[Figure]]:
-        index: dict[float, list[Figure]] = defaultdict(list)
-        senses = set()
-        for figure in self.figures:
-            for value in figure.values if figure.remote is None else (*figure.values, figure.remote):
-                # A table may repeat one number thousands of times; past the cap only a new sense of it is kept.
-                sense = value, figure.kind, figure.unit, figure.scale
-                if len(index[value]) < _MOST_NEIGHBOURS or sense not in senses:
-                    index[value].append(figure)
-                    senses.add(sense)
-        return index
-
-    @cached_property
-    def pairs(self) -> set[frozenset[float]]:
-        return {frozenset((figure.partner, figure.value)) for figure in self.figures if figure.partner is not None}
-
-    @cached_property
-    def scores(self) -> set[frozenset[float | None]]:
-        return {frozenset((figure.partner, figure.value)) for figure in self.figures if figure.ends_a_score}
-
-    @cached_property
-    def labels(self) -> set[str]:
-        return {figure.unit for figure in self.figures if figure.kind == "label"}
-
-    @cached_property
-    def derived(self) -> set[tuple[str, int]]:
-        """What the text says in another measure: "a third" as a percentage, "two decades" in years."""
-        counts = {figure.end: figure for figure in self.figures}
-        found: set[tuple[str, int]] = set()
-        for word in _WORD.finditer(self.text):
-            if word[0] in SHARES or word[0] in SPANS:
-                count = counts[word.start() - 1].value if word.start() - 1 in counts else 1
-                if word[0] in SHARES:
-                    found.add((PERCENT, round(100 * count / SHARES[word[0]])))
-                else:
-                    found.add(("time", round(count * SPANS[word[0]])))
-        for figure in self.figures:
-            if (link := _OUT_OF.match(self.text, figure.end)) and (other := self._starting.get(link.end())):
-                part, whole = sorted((figure.value, other.value))
-                found.add((PERCENT, round(100 * part / (whole or 1))))
-        return found
-
-    @cached_property
-    def _starting(self) -> dict[int, Figure]:
-        return {figure.start: figure for figure in self.figures}
-
-    @cached_property
-    def _values(self) -> list[float]:
-        return sorted(self.by_value)
-
-    def between(self, low: float, high: float) -> Iterator[Figure]:
-        first = bisect_left(self._values, low)
-        for value in self._values[first : first + _MOST_VALUES]:
-            if value >= high:
-                return
-            yield from self.by_value[value]
-
-    def noun(self, figure: Figure) -> str:
-        """The stem of the word after a figure, which is usually what it counts."""
-        word = _NEXT_WORD.match(self.text, figure.end)
-        return word[1].removesuffix("s")[:6] if word else ""
-
-    def near(self, figure: Figure) -> list[Figure]:
-        first, last = (bisect_left(self.figures, figure.start + way * _UNIT_REACH, key=_start) for way in (-1, 1))
-        return self.figures[first:last]
-
-    def before(self, figure: Figure) -> Figure:
-        return max((other for other in self.near(figure) if other.end <= figure.start), key=_start, default=figure)
-
-    def has_unit_near(self, figure: Figure, unit: str) -> bool:
-        return any(same_unit(other.unit, unit) for other in self.near(figure))
-
-    def follows_at(self, figure: Figure) -> bool:
-        return self.text.endswith((" at ", " las ", " um ", " à "), 0, figure.start)
 
 
 def exact(claim: Figure, passage: Passage) -> list[Figure]:
@@ -222,6 +123,13 @@ def _rounded(claim: Figure, sentence: Passage, passage: Passage) -> Match:
     return best
 
 
+def _may_be_money(claim: Figure, passage: Passage) -> bool:
+    """A report names its currency once, or never, and then writes "170 million"."""
+    if claim.value < 1e6 or claim.unit in (PERCENT, POINTS):
+        return False
+    return not passage.currencies or any(same_unit(claim.unit, unit) for unit in passage.currencies)
+
+
 def _perhaps(claim: Figure, sentence: Passage, passage: Passage) -> bool:
     for value in claim.values if claim.remote is None else (*claim.values, claim.remote):
         for figure in passage.by_value.get(value, ()):
@@ -230,19 +138,21 @@ def _perhaps(claim: Figure, sentence: Passage, passage: Passage) -> bool:
             if _agrees(claim, figure):
                 if value in (claim.remote, figure.remote):
                     return True
-            elif not figure.unit and passage.has_unit_near(figure, claim.unit):
+            elif not figure.unit and (passage.has_unit_near(figure, claim.unit) or _may_be_money(claim, passage)):
                 # A number with a noun of its own borrows no unit.
                 if len(passage.noun(figure)) < 4 or passage.noun(figure) in (sentence.noun(claim), "point", "punto"):
                     return True
             elif not claim.unit and len(sentence.noun(claim)) < 4 and sentence.has_unit_near(claim, figure.unit):
                 return True
+    if (f"sum {claim.unit}", claim.value) in passage.derived:
+        return True
     if claim.unit == PERCENT:
         return (PERCENT, claim.value) in passage.derived
     if claim.unit:
         return False
     if (noun := sentence.noun(claim)) in TIME_NOUNS:
-        in_smaller_measure = passage.by_value.get(claim.value * _SPAN_STEMS.get(noun, -1), ())
-        return ("time", claim.value) in passage.derived or any(
+        in_smaller_measure = passage.by_value.get(claim.value * SPAN_STEMS.get(noun, -1), ())
+        return (MEASURES.get(noun), claim.value) in passage.derived or any(
             passage.noun(one) in TIME_NOUNS for one in in_smaller_measure
         )
     # "At 3" or "15.30" for a time in the source.

@@ -8,41 +8,61 @@ from itertools import accumulate
 from sumgate.agents.checks.form import check_language
 from sumgate.agents.checks.proof import Fault, Proof
 from sumgate.agents.text.quotations import SINGLE_MARKS, find_quotations
+from sumgate.agents.text.words import UNSPACED_FROM
 
 _WORD = re.compile(r"[^\W_]+")
 _ACCENTS = re.compile("[\u0300-\u036f]")
 _APOSTROPHE = re.compile(r"['’](?<=\w.)(?=t\b)")
-_OMISSION = re.compile(r"\[[^\[\]]{0,80}\]|\(\s?(?:\.\.\.|…|중략|中略)\s?\)|\. ?\. ?\.|…")
+# -LRB- is how a tokenizer writes a bracket.
+_OMISSION = re.compile(r"\[[^\[\]]{0,80}\]|\(\s?(?:\.\.\.|…|중략|中略)\s?\)|\. ?\. ?\.|…|-[lr]rb-")
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s|。")
 _EDGES = " \n.,;:!?。、"
 _SHOWN = 200
+_MOST_TRIES = 50
+
+
+def _words(text: str) -> list[str]:
+    if not text.isascii():
+        text = unicodedata.normalize("NFC", _ACCENTS.sub("", unicodedata.normalize("NFKD", text)))
+    # Kept whole, so that "we can" is not found in "we can't".
+    return _WORD.findall(_APOSTROPHE.sub("", text.casefold()).replace("&", " and "))
 
 
 class _Letters:
-    """A text without its spaces and punctuation, and where its words began."""
+    """A text without its punctuation, with spaces and without."""
 
     def __init__(self, text: str) -> None:
-        if not text.isascii():
-            text = unicodedata.normalize("NFC", _ACCENTS.sub("", unicodedata.normalize("NFKD", text)))
-        # Kept whole, so that "we can" is not found in "we can't".
-        words = _WORD.findall(_APOSTROPHE.sub("", text.casefold()).replace("&", " and "))
-        self.text = "".join(words)
+        words = _words(text)
+        self._spaced, self._joined = f" {' '.join(words)} ", "".join(words)
         self._edges = {0, *accumulate(map(len, words))}
 
-    def holds(self, parts: list[str]) -> bool:
-        """Whether the parts are all here, as whole words and in this order."""
+    def holds(self, parts: list[list[str]]) -> bool:
+        """Whether the runs of words are all here, whole and in this order."""
+        return self._holds_as_spaced(parts) or self._holds_spaced_otherwise(parts)
+
+    def _holds_as_spaced(self, parts: list[list[str]]) -> bool:
         at = 0
-        for part in parts:
-            at = self.text.find(part, at)
-            while at >= 0 and not (self._is_edge(at, part[0]) and self._is_edge(at + len(part), part[-1])):
-                at = self.text.find(part, at + 1)
-            if at < 0:
+        for part in map(" ".join, parts):
+            if (at := self._spaced.find(f" {part} ", at)) < 0:
                 return False
-            at += len(part)
+            at += len(part) + 1
+        return True
+
+    def _holds_spaced_otherwise(self, parts: list[list[str]]) -> bool:
+        at = -1
+        for part in map("".join, parts):
+            for _ in range(_MOST_TRIES):
+                if (at := self._joined.find(part, at + 1)) < 0:
+                    return False
+                if self._is_edge(at, part[0]) and self._is_edge(at + len(part), part[-1]):
+                    break
+            else:
+                return False
+            at += len(part) - 1
         return True
 
     def _is_edge(self, at: int, letter: str) -> bool:
-        return at in self._edges or letter >= "\u0e00"
+        return at in self._edges or letter >= UNSPACED_FROM
 
 
 def _source_letters(proof: Proof) -> _Letters:
@@ -60,8 +80,8 @@ def _is_in_another_language(proof: Proof) -> bool:
     return any(check_language(proof))
 
 
-def _letters(parts: list[str]) -> list[str]:
-    return [letters for part in parts if (letters := _Letters(part).text)]
+def _letters(parts: list[str]) -> list[list[str]]:
+    return list(filter(None, map(_words, parts)))
 
 
 def is_in_source(proof: Proof, start: int, end: int) -> bool:

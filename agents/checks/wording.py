@@ -12,15 +12,20 @@ from sumgate.agents.text.words import HAN, HANGUL, KANA, fold
 _TEXT = r"(?:article|text|passage|content|source|document|link|url|story|summary|request)"
 _OPENINGS = {
     "en": (
-        r"(?:sure|certainly|of course|absolutely|okay|ok)(?: thing)?(?:!|[,.:](?= (?:here|i\b|below|the following)|$))",
-        r"(?:here(?:['’]s| is| are)|below is|the following is|this is a(?= (?:\w+ )?summary of))\b[^.!?\n]{0,60}?"
+        r"(?:sure|certainly|of course|absolutely|okay|ok)(?: thing)?[!,.:](?<!of course,)",
+        r"tl;dr\b|here(?:['’]s| is) what (?:happened|you need to know)",
+        rf"the {_TEXT} (?:that )?you (?:have )?(?:provided|shared|sent|linked)",
+        r"(?:here(?:['’]s| is| are)|below is|the following is|this is a(?= (?:\w+ )?summary of))"
+        r"\b[^.!?\n]{0,60}?"
         r"\b(?:summary|summarization|key points|main points|overview|rundown|recap|tl;dr)\b[^.:\n]{0,80}",
         r"(?:concise |brief |revised |short |article )?summary(?: of the \w+)?(?: \(?in \d+ words\)?)?\**:",
         r"as an? (?:ai|artificial intelligence|(?:large )?language model)(?:,| language| model| assistant| i\b)",
-        r"i(?:['’]m| am) (?:sorry|afraid)\b|i apologi[sz]e|sorry, (?:but )?i\b|my apologies",
-        r"(?:unfortunately,? )?i(?: cannot| can['’]?t| can not| won['’]t| could(?: not|n['’]t)| do(?: not|n['’]t)"
+        r"i(?:['’]m| am) (?:sorry|afraid)\b|i apologi[sz]e|sorry[,.!]|my apologies",
+        r"(?:unfortunately,? )?i(?: cannot| can['’]?t| can not| won['’]t| will not"
+        r"| could(?: not|n['’]t)| do(?: not|n['’]t)"
         r"|(?:['’]m| am| was) (?:unable|not able) to) (?:\w+ ){0,2}?"
-        r"(?:access|summari[sz]e|provide|help|assist|open|browse|read|comply|fulfil+|generate|create|see|find|do that)\b",
+        r"(?:access|summari[sz]e|provide|help|assist|open|browse|read"
+        r"|comply|fulfil+|generate|create|see|find|do that)\b",
         r"(?:please )?let me know (?:if|whether)|i hope (?:this|that) (?:summary )?helps|hope this helps",
         r"would you like (?:me|a)\b|is there anything else|feel free to (?:ask|let)|i['’]d be (?:happy|glad) to",
         rf"(?:please|(?:could|can) you(?: please)?) (?:provide|paste|share) (?:me with )?(?:the|a) (?:\w+ )?{_TEXT}",
@@ -29,7 +34,8 @@ _OPENINGS = {
     ),
     "es": (
         r"(?:claro|por supuesto|desde luego)(?:!|, aquí)",
-        r"(?:aquí (?:tienes?|está|va|te (?:presento|dejo))|he aquí|a continuación|este es)[^.\n]{0,40}?resumen[^.:\n]{0,60}",
+        r"(?:aquí (?:tienes?|está|va|te (?:presento|dejo))|he aquí|a continuación|este es)"
+        r"[^.\n]{0,40}?resumen[^.:\n]{0,60}",
         r"resumen\**:|lo siento\b|no puedo (?:acceder|resumir|ayudar|proporcionar)|como (?:modelo de lenguaje|ia,)",
         r"espero que (?:esto|este resumen|te)\b",
     ),
@@ -45,7 +51,8 @@ _OPENINGS = {
     "eu": (r"(?:hemen (?:duzu|dago|daukazu)|hona hemen)[^.\n]{0,60}?laburpen\w*|laburpena:",),
     "ko": (
         r"물론입니다|물론이죠|네, 알겠습니다|죄송(?:합니다|하지만)|요약 ?:|ai 언어 ?모델로서",
-        r"(?:다음은|아래는)[^.\n]{0,40}?요약[^.\n]{0,12}?니다|[^.\n]{0,30}?(?:요약해 ?드리겠습니다|요약(?:하면|은) 다음과 같습니다)",
+        r"(?:다음은|아래는)[^.\n]{0,40}?요약[^.\n]{0,12}?니다",
+        r"[^.\n]{0,30}?(?:요약해 ?드리겠습니다|요약(?:하면|은) 다음과 같습니다)",
         r"[^.\n]{0,20}?(?:기사|링크|내용)[^.\n]{0,12}?(?:접근|요약)할 수 없습니다",
     ),
     "ja": (
@@ -65,7 +72,7 @@ def _chat(language: str | None) -> re.Pattern[str]:
     return re.compile(rf"[\s*#(¡\[_]{{0,6}}({'|'.join(openings)})", re.MULTILINE)
 
 
-def chat_spans(proof: Proof) -> list[tuple[int, int]]:
+def _chat_spans(proof: Proof) -> list[tuple[int, int]]:
     """Chat opens a sentence, stands outside quotation marks and is not taken from the source."""
     text, pattern = proof.folded, _chat(proof.language)
     places = {*proof.starts[:-1], *(found.end() for found in _LINE_START.finditer(text))}
@@ -79,8 +86,12 @@ def chat_spans(proof: Proof) -> list[tuple[int, int]]:
     return list(spans.items())
 
 
+def is_chat(proof: Proof, at: int) -> bool:
+    return any(start <= at < end for start, end in proof.once(_chat_spans))
+
+
 def check_chat(proof: Proof) -> Iterator[Fault]:
-    for start, end in proof.once(chat_spans):
+    for start, end in proof.once(_chat_spans):
         message = f'"{proof.text[start:end]}" is chat or a refusal, not part of a summary. Write only the summary.'
         yield proof.fault(message, start, end)
 

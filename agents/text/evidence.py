@@ -1,75 +1,95 @@
-"""Finding the units that a sentence rests on, by the rare words that they share."""
+"""Finding the units that each sentence rests on, by the rare words that they share."""
 
 import math
 import re
-from bisect import bisect_right
-from collections.abc import Sequence
-from itertools import accumulate
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
 
-from sumgate.agents.text.words import HAN, HANGUL, KANA
+from sumgate.agents.text.words import HAN, HANGUL, KANA, spaced
 
-_TERM = re.compile(rf"(?=([{HAN}{KANA}{HANGUL}]{{2}}))|(\d[\d.,]*\d|\d|[^\W\d_{HAN}{KANA}{HANGUL}]{{3,}})")
-_PLAIN_TERM = re.compile(r"\d[\d.,]*\d|\d|[a-z]{3,}")
-_STEM = 6
+_CJK = re.compile(f"[{HAN}{KANA}{HANGUL}]")
+_CJK_TERM = re.compile(rf"(?=([{HAN}{KANA}{HANGUL}]{{2}}))|(\d+|[^\W\d_{HAN}{KANA}{HANGUL}]+)")
+_ENDINGS = ("ing", "ed", "es", "en", "as", "os", "s", "e", "a", "o")
 _COMMON = frozenset(
-    "the and for that with was were has have had his her its their from are been this who which after said also but "
-    "los las del que por con una para der die das und den von mit les des".split()  # noqa: SIM905
+    "the and for that with was were has have had his her its their from are been this who which after said also but "  # noqa: SIM905
+    "los las del que por con una para der die das und den von mit les des".split()
 )
+_LONGEST_WORD = 40
 _MOST_UNITS = 4
-_MOST_TERMS = 120
-_MOST_SEARCHED = 50_000_000
-"""Characters that one draft may have searched. Only a draft far past any word limit comes near."""
+_MOST_HOLDERS = 50
+"""A word that is in more units than this points to none of them."""
+_WORTHWHILE = 0.12
+"""The share of a sentence that one more unit must cover to be cited."""
 
 
-class EvidenceFinder:
-    def __init__(self, texts: Sequence[str]) -> None:
-        lowered = [text.lower() for text in texts]
-        self._text = "\n".join(lowered)
-        self._ends = list(accumulate(len(text) + 1 for text in lowered))
-        self._holders: dict[str, list[int]] = {}
-
-    def find(self, sentence: str) -> list[int]:
-        """The positions of a few units that between them cover the sentence; never none, if there are units."""
-        if not self._ends:
-            return []
-        wanted = [
-            (holders, math.log(1 + len(self._ends) / len(holders)))
-            for term in terms(sentence)
-            if (holders := self._holders_of(term))
-        ]
-        worthwhile = 0.12 * sum(weight for _, weight in wanted)
-        chosen: list[int] = []
-        while wanted and len(chosen) < _MOST_UNITS:
-            gains: dict[int, float] = {}
-            for holders, weight in wanted:
-                for unit in holders:
-                    gains[unit] = gains.get(unit, 0) + weight
-            best = max(gains, key=gains.__getitem__)
-            if chosen and gains[best] < worthwhile:
-                break
-            chosen.append(best)
-            wanted = [term for term in wanted if best not in term[0]]
-        return sorted(chosen) or [0]
-
-    def _holders_of(self, term: str) -> list[int]:
-        if (holders := self._holders.get(term)) is not None:
-            return holders
-        text, ends = self._text, self._ends
-        if len(self._holders) * len(text) > _MOST_SEARCHED:
-            return []
-        holders = self._holders[term] = []
-        at = text.find(term)
-        while at >= 0:
-            if text[at - 1 : at].isalnum() and term.isascii() and text[at - 1].isascii():
-                at = text.find(term, at + 1)
-            else:
-                holders.append(unit := bisect_right(ends, at))
-                at = text.find(term, ends[unit])
-        return holders
+def find_evidence(sentences: Sequence[str], units: Sequence[str]) -> list[list[int]]:
+    """For each sentence, the positions of a few units that between them cover it; at least one, if there is one."""
+    if not units:
+        return [[] for _ in sentences]
+    wanted = [terms(sentence) for sentence in sentences]
+    stems: dict[str, str] = {}
+    for sentence in wanted:
+        for stem in sentence:
+            stems.update(_forms(stem))
+    unspaced = any(not sentence.isascii() and _CJK.search(sentence) for sentence in sentences)
+    holders: dict[str, set[int]] = defaultdict(set)
+    forms = set(stems)
+    for place, words in enumerate(map(_cjk_words, units) if unspaced else _words_of_each(units)):
+        for form in forms.intersection(words):
+            holders[stems[form]].add(place)
+    return [
+        _cover([holders[stem] for stem in sentence if 0 < len(holders.get(stem, ())) <= _MOST_HOLDERS], len(units))
+        for sentence in wanted
+    ]
 
 
-def terms(sentence: str) -> list[str]:
-    """Word stems, numbers, and pairs of characters where words have no edges or take endings."""
-    lowered = sentence.lower()
-    words = _PLAIN_TERM.findall(lowered) if lowered.isascii() else [a or b for a, b in _TERM.findall(lowered)]
-    return list(dict.fromkeys(word[:_STEM] for word in words if word not in _COMMON))[:_MOST_TERMS]
+def terms(text: str) -> list[str]:
+    """Word stems, numbers, and pairs of characters where words have no edges or take particles."""
+    words = _cjk_words(text) if not text.isascii() and _CJK.search(text) else spaced(text.lower()).split()
+    return list(dict.fromkeys(filter(None, map(_stem, [word[:_LONGEST_WORD] for word in words]))))
+
+
+def _cjk_words(text: str) -> list[str]:
+    return [pair or word for pair, word in _CJK_TERM.findall(text.lower())]
+
+
+def _words_of_each(units: Sequence[str]) -> Iterable[list[str]]:
+    joined = "\0".join(units)
+    if joined.count("\0") >= len(units):
+        joined = "\0".join(unit.replace("\0", " ") for unit in units)
+    return map(str.split, spaced(joined.lower()).split("\0"))
+
+
+@lru_cache(maxsize=20_000)
+def _stem(word: str) -> str:
+    if word in _COMMON or (len(word) < 3 and word.isascii() and not word.isdecimal()):
+        return ""
+    return next((word[: -len(end)] for end in _ENDINGS if word.endswith(end) and len(word) - len(end) >= 3), word)
+
+
+@lru_cache(maxsize=10_000)
+def _forms(stem: str) -> dict[str, str]:
+    """The words that have this stem. Listing them for a summary is cheaper than stemming an article."""
+    return dict.fromkeys((stem, *(stem + ending for ending in _ENDINGS if len(stem) >= 3)), stem)
+
+
+def _cover(holders: list[set[int]], count: int) -> list[int]:
+    wanted = [(units, math.log(1 + count / len(units))) for units in holders]
+    gains: dict[int, float] = defaultdict(float)
+    for units, weight in wanted:
+        for unit in units:
+            gains[unit] += weight
+    worthwhile = _WORTHWHILE * sum([weight for _, weight in wanted])
+    chosen: list[int] = []
+    while gains and len(chosen) < _MOST_UNITS:
+        chosen.append(best := max(sorted(gains), key=gains.__getitem__))
+        wanted = [term for term in wanted if best not in term[0]]
+        gains = {
+            unit: gain
+            for unit, most in gains.items()
+            if most >= worthwhile
+            and unit != best
+            and (gain := sum([weight for units, weight in wanted if unit in units])) >= worthwhile
+        }
+    return sorted(chosen) or [0]

@@ -38,7 +38,8 @@ PERCENT, POINTS = "%", "percentage points"
 
 UNITS_BEFORE = _names(
     {
-        "dollar": "$|usd",
+        "dollar": "$",
+        "US dollar": "us$|us $|u.s.$|usd",
         "Canadian dollar": "c$|ca$|cad",
         "Australian dollar": "a$|au$|aud",
         "Hong Kong dollar": "hk$|hkd",
@@ -61,12 +62,13 @@ UNITS_AFTER = _names(
         "|% 포인트|퍼센트포인트|%ポイント|个百分点",
         PERCENT: "%|percent|per cent|per-cent|pct|pc|por ciento|por cien|prozent|pour cent|por cento|per cento"
         "|procent|퍼센트|프로|パーセント",
-        "dollar": "$|usd|dollar|dollars|us-dollar|us dollars|u.s. dollars|dólar|dólares|dolar|dollari|달러|ドル|米ドル|美元",
+        "dollar": "$|dollar|dollars|dólar|dólares|dolar|dollari|달러|ドル",
+        "US dollar": "usd|us-dollar|us dollars|u.s. dollars|米ドル|美元",
         "Canadian dollar": "canadian dollars|cad",
         "Australian dollar": "australian dollars|aud",
         "Hong Kong dollar": "hong kong dollars|hkd",
         "euro": "€|eur|euro|euros|euroko|eurora|유로|ユーロ|欧元",
-        "pound": "£|gbp|pound|pounds|libra|libras|pfund|livres|파운드|ポンド|英镑",
+        "pound": "£|gbp|pound|pounds|lb|lbs|libra|libras|pfund|livres|파운드|ポンド|英镑",
         "yen": "yen|yenes|jpy|엔|円|日元",
         "yuan": "yuan|yuanes|renminbi|cny|위안|元|人民元",
         "won": "krw|won|wones|원|ウォン|韩元",
@@ -110,6 +112,10 @@ MARGINS_AFTER = _names(
     }
 )
 
+_BASQUE_TO_TWENTY = (
+    "bat bi hiru lau bost sei zazpi zortzi bederatzi hamar hamaika hamabi hamahiru hamalau hamabost hamasei "
+    "hamazazpi hemezortzi hemeretzi hogei"
+)
 IMPLIED = {
     "en": _table(
         {
@@ -161,8 +167,7 @@ IMPLIED = {
         {
             word: value
             for value, word in enumerate(
-                "bat bi hiru lau bost sei zazpi zortzi bederatzi hamar hamaika hamabi hamahiru hamalau hamabost "
-                "hamasei hamazazpi hemezortzi hemeretzi hogei".split(),  # noqa: SIM905
+                _BASQUE_TO_TWENTY.split(),
                 1,
             )
         }

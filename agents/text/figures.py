@@ -2,57 +2,15 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import replace
 from functools import cache
 from itertools import pairwise
-from typing import Literal
 
 from sumgate.agents.text import figure_words as words
+from sumgate.agents.text.figure import Figure, join_range
 from sumgate.agents.text.numerals import POINT_LANGUAGES, POWER_SIGNS, read_digits, read_powers, tidy
 from sumgate.agents.text.spelled import find_roman, find_spelled
 from sumgate.agents.text.words import fold
-
-
-@dataclass(slots=True)
-class Figure:
-    start: int
-    end: int
-    value: float
-    """For a time, minutes since midnight."""
-    step: float = 1
-    """The size of the last digit written."""
-    kind: Literal["number", "ordinal", "decade", "time", "label"] = "number"
-    """A label is part of a name, as in F-16."""
-    unit: str = ""
-    """A currency, `%` or percentage points; for a label, its letters."""
-    margin: str = ""
-    """`about`, `over` or `under`."""
-    also: tuple[float, ...] = ()
-    """Other values that it may mean: `5m` metres or million, `3:00` by day or by night."""
-    remote: float | None = None
-    """A reading that is possible but unusual."""
-    scale: float = 1
-    spelled: bool = False
-    implied: bool = False
-    """It may be no figure at all, so it can support a claim but is not one."""
-    partner: float | None = None
-    """The first half of the score or range that this figure ends."""
-    dashed: bool = False
-    borrowed: bool = False
-    """Its unit comes from the other end of a range, and may not be meant."""
-
-    @property
-    def values(self) -> tuple[float, ...]:
-        return (self.value, *self.also)
-
-    @property
-    def ends_a_score(self) -> bool:
-        """Or a range of small numbers, which looks the same."""
-        return self.dashed and self.kind == "number" and self.partner is not None and self.partner <= 200
-
-    @property
-    def is_year(self) -> bool:
-        return self.end - self.start == 4 and 1000 <= self.value < 2200 and self.scale == 1 and not self.unit
 
 
 def _any_of(phrases: Iterable[str]) -> str:
@@ -68,11 +26,14 @@ def _backwards(phrases: Iterable[str]) -> str:
     return _any_of(text[::-1] for text in phrases)
 
 
-_DIGITS = r"\d{1,40}(?:(?:[.,]\d{1,40}|['’%s]\d{3}(?!\d))){0,12}"
+_DIGITS = r"\d\d{0,39}(?:(?:[.,]\d{1,40}|['’%s]\d{3}(?!\d))){0,12}"
+# All of `3억 1천만` after its first digits.
 _POWER_TAIL = re.compile(
     rf"여?(?: (?=[{POWER_SIGNS}]++(?:[원명여개대건달]|(?![가-힣]))))?[{POWER_SIGNS}]{{1,3}}(?![큼각항]|에 )"
-    rf"(?: ?\d[\d,.]{{0,8}}여?[{POWER_SIGNS}]{{1,3}}){{0,6}}(?:\d,\d{{3}}|\d{{1,4}}| \d,?\d{{2,3}}(?=여? ?[원명개건달]))?"
+    rf"(?: ?\d[\d,.]{{0,8}}여?[{POWER_SIGNS}]{{1,3}}){{0,6}}"
+    r"(?:\d,\d{3}|\d{1,4}| \d,?\d{2,3}(?=여? ?[원명개건달]))?"
 )
+# Tokenized text has `26, 000` and `1. 5`.
 _BROKEN = re.compile(r"\d{1,3}(?:(?: ?[,.] | )\d{3}(?!\d)){1,5}|\d{1,4} ?[.,] \d{1,2}(?!\d)")
 _MERIDIEM = r"(?: ?([ap])(?:\. ?m\b\.?|m\b))"
 _CLOCK = re.compile(
@@ -83,15 +44,18 @@ _HALF_OF_DAY = re.compile(r"(오전|새벽|아침|午前|上午)|(오후|저녁|
 _NOONS = {"noon": 720, "midday": 720, "mediodía": 720, "mittag": 720, "midnight": 0, "medianoche": 0, "mitternacht": 0}
 _NOON = re.compile(rf"\b(?:{'|'.join(_NOONS)})\b")
 _ENDING = re.compile(r"(['’]?s\b|er(?:n|jahren?)?\b|년대|年代)|(?:st|nd|rd|th|\.?[ºª])(?![a-z])")
+# Backwards: the letters of F-16, covid-19 or A320.
 _LABEL = re.compile(r"(?:-?[A-Z]{1,12}|-(?i:divoc)|[A-Za-z]{1,12})(?![A-Za-z])")
 _CODE = re.compile(r"[A-Z]\d[A-Z]")
 _HUNDREDTHS = re.compile(r"(?:[ -]basis[ -]points?| puntos básicos| ?bps?|(?P<dollar> cents)|(?P<pound>p| pence))\b")
-_AND_A_HALF = re.compile(r"[ -]and[ -]a[ -]half| y medi[oa]\b| et demie?\b| ?½| 1/2")
-_PART_OF = re.compile(r"[ -](?:(a[ -]flah|oidem|oiem|n?eblah|imed)|a fo retrauq)\b")
+_AND_A_HALF = re.compile(r"[ -]and[ -](?:a[ -])?half(?! of| a)| y medi[oa]\b| et demie?\b| ?½| 1/2")
+# Backwards: "half a", "medio", "meio", "halbe", "demi"; "quarter of a", "third of a".
+_PART_OF = re.compile(r"[ -](?:(a[ -]flah|oidem|oiem|n?eblah|imed)|a fo (?:retrauq|(driht)))\b")
 _ARTICLE = re.compile(r"[ -]a\b")
 _DASH = re.compile(r" ?[-–—:~〜] ?")
 _LINK = re.compile(r"[ -]?(?:to|and|or|al?|y|o|bis|und|auf|zu|à|et|e|eta|대|対|比|에서|から|至|到)[ -]?(?:el )?")
-_WIDE = str.maketrans("．，％：＄￥￦￡－～", ".,%:$¥₩£-~")
+_WIDE = dict(zip("．，％：＄￥￦￡－～", ".,%:$¥₩£-~", strict=True))
+_IDIOMS = ("24/7", "9/11")
 _LOOK_BACK = 32
 
 
@@ -103,10 +67,10 @@ class _Grammar:
         self.scale = re.compile(rf"[\s-]{{0,3}}({_any_of(self.scales)})(?:(?<=mio|mrd|tsd)\.)?|( ?[kmbt])(?![\w/²])")
         self.units_before = words.UNITS_BEFORE | ({"%": words.PERCENT} if language in ("eu", "tr") else {})
         self.unit_after = re.compile(
-            rf"여?[\s-]{{0,3}}(?:de |d['’]|of )?({_any_of(words.UNITS_AFTER)})(?!그램|젝트|(?<=[$€£]) ?\d)"
+            rf"여?[\s-]{{0,3}}(?:de |d['’]|of )?({_any_of(words.UNITS_AFTER)})(?!그램|칙|젝트|(?<=[$€£]) ?\d)"
         )
         self.before = re.compile(
-            rf"(?:\s?({_backwards(self.units_before)})(?:(?<=\$)(?:\.s\.u|su))?)?"
+            rf"(?:\s?({_backwards(self.units_before)}))?"
             rf"(?:\s?(?:(?:nu|le|sol|sal) )?({_backwards(words.MARGINS_BEFORE)}))?"
         )
         self.margin_after = re.compile(
@@ -133,7 +97,9 @@ def find_figures(text: str, language: str | None) -> list[Figure]:
 class _Reader:
     def __init__(self, text: str, language: str | None) -> None:
         self.original, self.language, self.grammar = text, language, _grammar(language)
-        self.text = fold(text) if text.isascii() else fold(text).translate(_WIDE)
+        self.text = fold(text)
+        for wide in () if text.isascii() else filter(text.__contains__, _WIDE):
+            self.text = self.text.replace(wide, _WIDE[wide])
         self.guesses: list[Figure] = []
 
     def in_digits(self) -> Iterator[Figure]:
@@ -144,7 +110,6 @@ class _Reader:
                 at = time.end
                 yield time
                 continue
-            # Tokenized text has `26, 000` and `1. 5`.
             if (broken := _BROKEN.match(text, start)) and (guess := self._number(start, broken.end())):
                 guess.implied = True
                 self.guesses.append(guess)
@@ -163,7 +128,8 @@ class _Reader:
             figure = Figure(start, end, value, kind="ordinal" if ordinal else "number", spelled=True, implied=implied)
             behind = self._behind(start)
             if part := _PART_OF.match(behind):
-                figure.value *= 0.5 if part[1] else 0.25
+                figure.value /= 2 if part[1] else 3 if part[2] else 4
+                figure.step = 0.1
             lead = part or (_ARTICLE.match(behind) if start == end or value in (12, 100, 1000) else None)
             figure.start -= lead.end() if lead else 0
             if not ordinal:
@@ -179,7 +145,7 @@ class _Reader:
             self.guesses.append(Figure(start, end, value, spelled=True, implied=True))
 
     def linked(self, figures: list[Figure]) -> list[Figure]:
-        """Join `2 millones 300 mil`, and let `$10 to 20 million` share its unit and scale."""
+        """Join `2 millones 300 mil`, and the ends of each range."""
         joined = figures[:1]
         for first, second in pairwise(figures):
             if second.start - first.end <= 8:
@@ -189,11 +155,19 @@ class _Reader:
                     whole.value, whole.step, whole.end = whole.value + second.value, second.step, second.end
                     whole.unit = whole.unit or second.unit
                     continue
+                if gap == " " and first.spelled and second.spelled and first.value in (18, 19, 20):
+                    # Nineteen eighty-four.
+                    self.guesses.append(Figure(first.start, second.end, first.value * 100 + second.value, implied=True))
+                if self.text[first.start : second.end] in _IDIOMS:
+                    first.kind = second.kind = "label"
+                    first.unit = second.unit = gap
                 if first.is_year and gap in ("-", "–", "/") and second.end - second.start == 2:
                     second.also += (first.value // 100 * 100 + second.value,)
                 second.dashed = bool(_DASH.fullmatch(gap))
                 if second.dashed or _LINK.fullmatch(gap):
-                    _share(first, second)
+                    if second.kind == "time" and first.kind == "number":
+                        self.guesses.append(replace(first, implied=True))
+                    join_range(first, second)
             joined.append(second)
         return joined
 
@@ -278,23 +252,3 @@ class _Reader:
     def _add_half(self, figure: Figure) -> None:
         if half := _AND_A_HALF.match(self.text, figure.end):
             figure.value, figure.step, figure.end = figure.value + figure.scale / 2, figure.scale / 10, half.end()
-
-
-def _share(first: Figure, second: Figure) -> None:
-    second.partner = first.value
-    if second.kind == "time" and first.kind == "number" and not first.unit and first.value <= 24:
-        minutes = first.value % 12 * 60
-        first.kind, first.value, first.also = "time", minutes, (minutes + 720,)
-    if first.kind != "number" or second.kind != "number" or first.is_year or second.is_year:
-        return
-    # "Rose 4% to 310 million" is no range.
-    if first.unit and first.unit != second.unit and (second.unit or first.unit in (words.PERCENT, words.POINTS)):
-        second.partner = None
-        return
-    if first.scale == 1 < second.scale and (scaled := tidy(first.value * second.scale)) <= second.value * 10:
-        # `From 900 to 2 million` can mean what it says, so the bare value stays as a reading.
-        first.value, first.also, first.step = scaled, (first.value,), first.step * second.scale
-        second.partner = scaled
-    for figure, other in ((first, second), (second, first)):
-        if other.unit and not (figure.unit or figure.implied):
-            figure.unit, figure.borrowed = other.unit, True

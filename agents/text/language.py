@@ -5,14 +5,35 @@ import re
 import pycld2
 
 _SAMPLE = 1200
+_GLANCE = 300
 # CLD2 refuses control characters and lone surrogates, and learns nothing from punctuation.
 _NOT_LETTERS = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufdd0-\ufdef\ufffe-\U0010ffff]")
 _ALIASES = {
-    **{"eng": "en", "spa": "es", "deu": "de", "ger": "de", "fra": "fr", "fre": "fr", "por": "pt", "ita": "it"},
-    **{"nld": "nl", "dut": "nl", "kor": "ko", "jpn": "ja", "zho": "zh", "chi": "zh", "eus": "eu", "baq": "eu"},
-    **{"iw": "he", "jw": "jv", "nb": "no", "jp": "ja", "cn": "zh"},
+    "eng": "en",
+    "spa": "es",
+    "deu": "de",
+    "ger": "de",
+    "fra": "fr",
+    "fre": "fr",
+    "por": "pt",
+    "ita": "it",
+    "nld": "nl",
+    "dut": "nl",
+    "kor": "ko",
+    "jpn": "ja",
+    "zho": "zh",
+    "chi": "zh",
+    "eus": "eu",
+    "baq": "eu",
+    "iw": "he",
+    "jw": "jv",
+    "nb": "no",
+    "jp": "ja",
+    "cn": "zh",
 }
-_NAMES = {_ALIASES.get(code, code): name.replace("_", " ").title() for name, code in pycld2.LANGUAGES if len(code) == 2}
+_NAMES: dict[str, str] = {
+    _ALIASES.get(code, code): name.replace("_", " ").title() for name, code in pycld2.LANGUAGES if len(code) == 2
+}
 _CODES = {name.lower(): code for code, name in _NAMES.items()}
 
 
@@ -30,13 +51,19 @@ def language_name(code: str) -> str:
 
 def language_shares(text: str) -> dict[str, int]:
     """The percentage of the text's opening in each language, largest first. Empty when that cannot be told."""
-    reliable, _, found = pycld2.detect(_NOT_LETTERS.sub(" ", text[:_SAMPLE]), isPlainText=True)
+    sample = text[:_SAMPLE]
+    reliable, _, found = pycld2.detect(
+        sample if sample.isprintable() else _NOT_LETTERS.sub(" ", sample), isPlainText=True
+    )
     shares: dict[str, int] = {}
     for _, tag, share, _ in found if reliable else ():
-        if code := normalize_language(tag):
+        if share and (code := normalize_language(tag)):
             shares[code] = shares.get(code, 0) + share
     return shares
 
 
 def detect_language(text: str) -> str | None:
+    # An opening in plain English settles it; any other may be a byline or a caption, so more is read.
+    if language_shares(text[:_GLANCE]).get("en", 0) >= 95 and text.count(" the ", _GLANCE, _SAMPLE):
+        return "en"
     return next(iter(language_shares(text)), None)

@@ -2,6 +2,8 @@
 
 import re
 
+from sumgate.agents.text.words import UNSPACED_FROM
+
 _MARK = re.compile(r"``|''|[\"“”„«»「」『』‘’‚'`]")
 _CLOSERS = {
     '"': ('"', "”", "''"),
@@ -22,6 +24,7 @@ _CLOSERS = {
 SINGLE_MARKS = "'‘‚`"
 _CLIPPED = re.compile(r"(?:s|re|ll|ve|d|m|t|em|n|til|\d\ds?)\b(?!['’](?!\s?roll))", re.IGNORECASE)
 _CLOSES_LATER = re.compile(r"(?:[^'‘’\n]|(?<=\w)['’](?=\w)){1,400}+(?<=\S)['’](?!\w)")
+_FEET = re.compile(r"\d['’] ?\d\d?$")
 _LONGEST = 3000
 
 
@@ -38,14 +41,7 @@ def find_quotations(text: str) -> list[tuple[int, int]]:
         depth = next((at for at in reversed(range(len(opened))) if mark in _CLOSERS[opened[at][0]]), None)
         if depth is not None and not (leading and mark in "\"'“`"):
             first = opened[depth][1]
-            if before == "s" and mark in "'’" and _CLOSES_LATER.match(text, end):
-                continue
-            if (
-                before.isdigit()
-                and mark == '"'
-                and text[max(start - 4, 0) : start].count("'")
-                and '"' in text[end : end + 200]
-            ):
+            if _is_part_of_a_word(text, start, end):
                 continue
             del opened[depth:]
             if start - first <= _LONGEST:
@@ -58,9 +54,16 @@ def find_quotations(text: str) -> list[tuple[int, int]]:
     return closed
 
 
+def _is_part_of_a_word(text: str, start: int, end: int) -> bool:
+    """A plural's apostrophe or the inches of 5'3", inside a quotation that closes later."""
+    if text[start] == '"':
+        return bool(_FEET.search(text, max(start - 5, 0), start)) and '"' in text[end : end + 200]
+    return text[start - 1 : end] in ("s'", "s’") and bool(_CLOSES_LATER.match(text, end))
+
+
 def _joins(character: str) -> bool:
     """Korean and Japanese words touch their quotation marks, so only alphabets make an apostrophe."""
-    return character.isalnum() and character < "\u0e00"
+    return character.isalnum() and character < UNSPACED_FROM
 
 
 def _opens(mark: str, before: str, after: str, text: str, end: int) -> bool:

@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 
 import sentencex
 
 LIST_MARKER = re.compile(r"[ \t]*(?:[-*•‣·–]|\(?\d{1,2}[.)])[ \t]+")
 _LONGEST = 700
+_WINDOW = 10_000
 _WRAP_WIDTH = 100
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _FULL_STOP = re.compile(r"(?<=\w\w[.!?])\s|(?<=\w[.!?][\"”])\s|(?<=[。！？])")
@@ -20,38 +22,51 @@ _CLOSERS = '」』"”’'
 def split_sentences(text: str, language: str | None = None) -> list[tuple[int, int]]:
     """The start and end of each sentence, without the white space around it."""
     spans: list[tuple[int, int]] = []
-    for start, end in _pieces(text, language or "en"):
-        piece = text[start:end]
-        if not (bare := piece.strip()):
-            continue
-        start += piece.index(bare[0])
-        end = start + len(bare)
-        if spans and _goes_on(text, spans[-1], start, bare, language):
-            start = spans.pop()[0]
-        spans.append((start, end))
+    start = 0
+    for piece in _pieces(text, language or "en"):
+        if bare := piece.strip():
+            first = start + piece.index(bare[0])
+            end = first + len(bare)
+            if spans and _goes_on(text, spans[-1], first, bare, language):
+                first = spans.pop()[0]
+            spans.append((first, end))
+        start += len(piece)
     return spans
 
 
-def _pieces(text: str, language: str) -> Iterator[tuple[int, int]]:
-    try:
-        segments = sentencex.segment(language, text)
-    except UnicodeEncodeError:
-        text = _SURROGATE.sub("\ufffd", text)
-        segments = sentencex.segment(language, text)
-    wrapped = "\n" in text and max(map(len, text.split("\n"))) <= _WRAP_WIDTH
-    start = 0
+def _pieces(text: str, language: str) -> list[str]:
+    """They add up to the text."""
+    segments = _segments(text, language)
+    wrapped = max(map(len, text.split("\n"))) <= _WRAP_WIDTH
+    pieces = []
     for segment in segments:
-        end = start + len(segment)
-        cuts = list(_line_breaks(segment, wrapped)) if "\n" in segment else []
+        if len(segment) <= _LONGEST and "\n" not in segment.strip():
+            pieces.append(segment)
+            continue
+        cuts = {0, len(segment), *_line_breaks(segment, wrapped)}
         if len(segment) > _LONGEST:
-            # An unclosed quotation mark makes one sentence of a whole paragraph.
-            cuts = sorted({*cuts, *(stop.end() for stop in _FULL_STOP.finditer(segment))})
-        for cut in [start + cut for cut in cuts]:
-            yield start, cut
-            start = cut
-        yield start, end
-        start = end
-    yield start, len(text)
+            # sentencex keeps a quotation in one piece, however many sentences it has.
+            cuts.update(stop.end() for stop in _FULL_STOP.finditer(segment))
+        pieces += [segment[start:end] for start, end in pairwise(sorted(cuts))]
+    return pieces
+
+
+def _segments(text: str, language: str) -> list[str]:
+    """sentencex is given a window at a time, since its time grows with the square of the quotation marks."""
+    segments: list[str] = []
+    at = 0
+    while window := text[at : at + _WINDOW]:
+        try:
+            found = sentencex.segment(language, window)
+        except UnicodeEncodeError:
+            found = sentencex.segment(language, _SURROGATE.sub("\ufffd", window))
+        if len(found) > 1 and at + _WINDOW < len(text) and len(found[-1]) < _WINDOW // 2:
+            found.pop()
+        if not (length := sum(map(len, found))):
+            found, length = [window], len(window)
+        segments += found
+        at += length
+    return segments
 
 
 def _line_breaks(segment: str, wrapped: bool) -> Iterator[int]:
@@ -68,6 +83,8 @@ def _line_breaks(segment: str, wrapped: bool) -> Iterator[int]:
 
 def _goes_on(text: str, before: tuple[int, int], start: int, piece: str, language: str | None) -> bool:
     first, end = before
+    if end - first > 4 < len(piece) and text[end - 1] == "." and text[end - 2] > "9" and text[end - 3] != ".":
+        return False
     if "\n" in text[end:start] or end - first > _LONGEST:
         return False
     if len(piece) < 4 and not any(map(str.isalnum, piece)):

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from sumgate.agents.text.figure_words import IMPLIED, KOREAN_ONES, KOREAN_TENS, scales
 from sumgate.agents.text.numerals import HAN_DIGIT_SIGNS, read_powers, read_words
+from sumgate.agents.text.words import spaced
 
-_WORD = re.compile(r"[^\W\d_]{1,60}")
 _NEXT_WORD = re.compile(r"(?: - |[ -])([^\W\d_]{1,60})")
 _JOINERS = frozenset({"and", "point", "y", "coma", "et", "virgule", "e", "vírgula", "und", "komma"})
 _MOST_WORDS = 10
@@ -47,32 +47,37 @@ def _large(language: str) -> dict[str, float]:
 
 def _alphabetic(text: str, language: str) -> Iterator[Spelled]:
     large = _large(language)
-    numbers = set(filter(_recognizer(language), _WORD.findall(text)))
-    if not numbers:
-        return
+    numbers = set(filter(_recognizer(language), [word for word in spaced(text).split() if 1 < len(word) < 60]))
     done = 0
-    for word in _WORD.finditer(text):
-        if word[0] not in numbers or (start := word.start()) < done:
+    for start, word in sorted(place for number in numbers for place in _places(text, number)):
+        if start < done:
             continue
-        if word[0] in large:
+        if word in large:
             # Empty, so that the caller reads the word as the scale of `a million`.
             yield Spelled(start, start, 1, implied=True)
-        elif number := _longest(text, start, word.end(), language):
+        elif number := _longest(text, start, start + len(word), language):
             done = number.end
             yield number
-        elif (value := _implied(word[0], language)) is not None:
-            done = word.end()
+        elif (value := _implied(word, language)) is not None:
+            done = start + len(word)
             # Basque counts in twenties: hogeita bost.
-            if language == "eu" and word[0].endswith("ta") and (rest := _NEXT_WORD.match(text, done)):
+            if language == "eu" and word.endswith("ta") and (rest := _NEXT_WORD.match(text, done)):
                 value, done = value + (_implied(rest[1], language) or 0), rest.end()
             yield Spelled(start, done, value, implied=True)
+
+
+def _places(text: str, word: str) -> Iterator[tuple[int, str]]:
+    at = -1
+    while (at := text.find(word, at + 1)) >= 0:
+        if not (text[at - 1 : at].isalpha() or text[at + len(word) : at + len(word) + 1].isalpha()):
+            yield at, word
 
 
 @cache
 def _recognizer(language: str) -> Callable[[str], bool]:
     @lru_cache(maxsize=50_000)
     def is_a_number(word: str) -> bool:
-        if word in _VAGUE:
+        if word in _VAGUE or not word.isalpha():
             return False
         return word in _large(language) or bool(read_words(word, language)) or _implied(word, language) is not None
 

@@ -8,8 +8,12 @@ KANA = "\u3041-\u30fa\u30fc-\u30ff\uff66-\uff9f"
 HANGUL = "가-힣"
 _THAI_LIKE = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff"
 
+UNSPACED_FROM = "\u0e00"
+"""From Thai upwards, a word may touch its neighbour or a quotation mark."""
 UNSPACED = re.compile(f"[{HAN}{KANA}{_THAI_LIKE}]+")
 _IS_THAI_LIKE = re.compile(f"[{_THAI_LIKE}]")
+_BLANKS = bytes(code if code == 0 or code > 127 or chr(code).isalnum() else 32 for code in range(256))
+_WIDE_PUNCTUATION = "‘’“”„«»–—…¿¡£€"
 _WORD = re.compile(r"[^\W_]\S*")
 
 
@@ -31,3 +35,11 @@ def fold(text: str) -> str:
     """Lower case, with every character where it was."""
     # The dotted capital I is the one letter that lower() makes two of.
     return text.replace("İ", "i").lower()
+
+
+def spaced(text: str) -> str:
+    """Punctuation turned into spaces. Splitting this is several times faster than a regular expression."""
+    if not text.isascii():
+        for mark in filter(text.__contains__, _WIDE_PUNCTUATION):
+            text = text.replace(mark, " ")
+    return text.encode("utf-8", "surrogatepass").translate(_BLANKS).decode("utf-8", "surrogatepass")

@@ -81,6 +81,10 @@ def test_a_summary_must_be_in_the_language_of_its_story(story, summary):
     assert blocked(STORIES[summary], STORIES[story]) == ([] if story == summary else [("language", "")])
 
 
+def test_another_script_is_sent_back_however_short():
+    assert blocked("Council closes bridge.", STORIES["ko"]) == [("language", "")]
+
+
 def test_a_rubric_can_name_another_language():
     assert blocked(STORIES["en"], STORIES["ko"], rubric(language="en-GB")) == []
     assert blocked(STORIES["ko"], STORIES["ko"], rubric(language="en-GB")) == [("language", "")]

@@ -10,10 +10,12 @@ from sumgate.agents.text.figures import find_figures
 from tests.checks.newsroom import blocked, rubric
 
 LANGUAGES = st.sampled_from([None, "en", "es", "de", "fr", "pt", "eu", "ko", "ja", "zh", "th"])
-PIECES = (
-    "0|1|3|12|000|1979|٣|４|²|½|.|,|:|-|/| | | |\n|\u202f|$|€|%|m|k|s|th|pm| million| mil|half a | and a half|twenty |one "
-    "|dozen| to |about |억|천|만|원|시|세 명|三|万|割|分の|月|\"|'|“|”|「|」|``|[|]|...|İ|ß|\ud800|\x00|March |ago|years |today|Sure!|Ab"
-).split("|")
+SPELLINGS = (
+    "0|1|3|12|000|1979|٣|４|²|½|.|,|:|-|/| | | |\n|\u202f|$|€|%|m|k|s|th|pm| million| mil|half a | and a half|twenty "
+    "|one |dozen| to |about |억|천|만|원|시|세 명|三|万|割|分の|月|\"|'|“|”|「|」|``|[|]|...|İ|ß|\ud800|\x00|March "
+    "|ago|years |today|Sure!|Ab"
+)
+PIECES = SPELLINGS.split("|")
 TEXT = st.one_of(st.text(max_size=80), st.lists(st.sampled_from(PIECES), max_size=30).map("".join))
 COUNTS = st.integers(1, 10**12)
 WORDS = st.lists(st.sampled_from(["we", "expect", "a", "cold", "winter", "not", "ahead"]), min_size=1, max_size=12)

@@ -31,6 +31,11 @@ def test_a_long_quotation_does_not_become_one_unit():
     assert len(source_from_text('"' + "We will build the bridge again. " * 60 + '"').units) >= 60
 
 
+def test_a_long_article_is_split_as_a_short_one_is():
+    sentence = "Dr. Lund said that the mill would open again."
+    assert {unit.text for unit in source_from_text(f"{sentence} " * 2000).units} == {sentence}
+
+
 def test_an_article_brings_its_title_day_and_declared_language():
     moment = datetime(2026, 3, 4, 23, tzinfo=UTC)
     source = source_of(Article(body=NORVALE, title="Up", language="de-AT", published_at=moment))

@@ -1,0 +1,155 @@
+"""A text with its figures, indexed in the ways that the checks look them up."""
+
+import re
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import cached_property
+from itertools import pairwise
+from operator import attrgetter
+
+from sumgate.agents.text.figure import Figure
+from sumgate.agents.text.figure_words import PERCENT, POINTS, SHARES, SPANS, same_unit
+from sumgate.agents.text.figures import find_figures
+from sumgate.agents.text.words import fold
+
+_NEXT_WORD = re.compile(r"[ -]{0,3}([가-힣一-鿿]|[^\W\d_]+)")
+_WORD = re.compile(r"[^\W\d_]+")
+_OUT_OF = re.compile(r" (?:in|out of|of|de cada|von|sur) (?:every )?|/|분의 ?|分の")
+_AND = re.compile(r" [^\W\d]{2,20} (?:and|y|und|et|e) ")
+_LINKING_WORDS = frozenset(
+    {"", "of", "and", "or", "in", "to", "de", "y", "other", "more", "are", "were", "have", "der"}
+)
+_UNIT_REACH = 120
+"""How far, in characters, a unit carries over to a bare number: "34% for Labour, 33 for the Tories"."""
+_MOST_NEIGHBOURS = 40
+_MOST_VALUES = 200
+SPAN_STEMS = {span.removesuffix("s")[:6]: size for span, size in SPANS.items()}
+_COUNTED_IN: dict[float, str] = {10: "years", 100: "years", 7: "days", 12: "months", 24: "hours", 60: "minutes"}
+MEASURES = {
+    stem: measure
+    for measure, stems in {
+        "years": "year año jahre jahren",
+        "months": "month mese monate",
+        "days": "day día tage tagen",
+        "hours": "hour hora stunde",
+        "minutes": "minute minuto",
+    }.items()
+    for stem in stems.split()
+}
+TIME_NOUNS = frozenset({*SPAN_STEMS, *MEASURES})
+_start = attrgetter("start")
+
+
+class Passage:
+    """A text and its figures."""
+
+    def __init__(self, text: str, language: str | None) -> None:
+        self.text = fold(text)
+        self.figures = find_figures(text, language)
+
+    @cached_property
+    def by_value(self) -> dict[float, list[Figure]]:
+        index: dict[float, list[Figure]] = defaultdict(list)
+        senses = set()
+        for figure in self.figures:
+            for value in figure.values if figure.remote is None else (*figure.values, figure.remote):
+                # A table may repeat one number thousands of times; past the cap only a new sense of it is kept.
+                sense = value, figure.kind, figure.unit, figure.scale
+                if len(index[value]) < _MOST_NEIGHBOURS or sense not in senses:
+                    index[value].append(figure)
+                    senses.add(sense)
+        return index
+
+    @cached_property
+    def by_setting(self) -> dict[str, list[Figure]]:
+        index: dict[str, list[Figure]] = defaultdict(list)
+        for figure in self.figures:
+            for setting in () if figure.is_year else self.settings(figure):
+                index[setting].append(figure)
+        return index
+
+    @cached_property
+    def latest_year(self) -> float:
+        return max((figure.value for figure in self.figures if figure.is_year), default=0)
+
+    @cached_property
+    def pairs(self) -> set[frozenset[float]]:
+        return {frozenset((figure.partner, figure.value)) for figure in self.figures if figure.partner is not None}
+
+    @cached_property
+    def scores(self) -> set[frozenset[float | None]]:
+        return {frozenset((figure.partner, figure.value)) for figure in self.figures if figure.ends_a_score}
+
+    @cached_property
+    def currencies(self) -> set[str]:
+        return {figure.unit for figure in self.figures if figure.kind == "number"} - {"", PERCENT, POINTS}
+
+    @cached_property
+    def labels(self) -> set[str]:
+        return {figure.unit for figure in self.figures if figure.kind == "label"}
+
+    @cached_property
+    def derived(self) -> set[tuple[str, int]]:
+        """What the text says in another measure: "a third" as a percentage, "two decades" in years."""
+        counts = {figure.end: figure for figure in self.figures}
+        found: set[tuple[str, int]] = set()
+        for word in _WORD.finditer(self.text):
+            if word[0] in SHARES or word[0] in SPANS:
+                count = counts[word.start() - 1].value if word.start() - 1 in counts else 1
+                if word[0] in SHARES:
+                    found.add((PERCENT, round(100 * count / SHARES[word[0]])))
+                else:
+                    found.add((_COUNTED_IN[SPANS[word[0]]], round(count * SPANS[word[0]])))
+        for first, second in pairwise(figure for figure in self.figures if not figure.implied):
+            # "Seven women and five men".
+            if first.unit == second.unit and _AND.fullmatch(self.text, first.end, second.start):
+                found.add((f"sum {first.unit}", round(first.value + second.value)))
+        for figure in self.figures:
+            if (link := _OUT_OF.match(self.text, figure.end)) and (other := self._starting.get(link.end())):
+                part, whole = sorted((figure.value, other.value))
+                found.add((PERCENT, round(100 * part / (whole or 1))))
+        return found
+
+    @cached_property
+    def _starting(self) -> dict[int, Figure]:
+        return {figure.start: figure for figure in self.figures}
+
+    @cached_property
+    def _values(self) -> list[float]:
+        return sorted(self.by_value)
+
+    def between(self, low: float, high: float) -> Iterator[Figure]:
+        first = bisect_left(self._values, low)
+        for value in self._values[first : first + _MOST_VALUES]:
+            if value >= high:
+                return
+            yield from self.by_value[value]
+
+    def noun(self, figure: Figure) -> str:
+        """The stem of the word after a figure, which is usually what it counts."""
+        word = _NEXT_WORD.match(self.text, figure.end)
+        return word[1].removesuffix("s")[:6] if word else ""
+
+    def settings(self, figure: Figure) -> Iterator[str]:
+        """Marks of what a figure counts: its noun, the words after it, or the long word before it."""
+        if (noun := self.noun(figure)) not in _LINKING_WORDS:
+            yield f"# {noun}"
+        if len(after := self.text[figure.end : figure.end + 12]) == 12:
+            yield f"#{after}"
+        before = self.text[max(figure.start - 7, 0) : figure.start]
+        if len(before) == 7 and before[:6].isalpha():
+            yield f"{before}#"
+
+    def near(self, figure: Figure) -> list[Figure]:
+        first, last = (bisect_left(self.figures, figure.start + way * _UNIT_REACH, key=_start) for way in (-1, 1))
+        return self.figures[first:last]
+
+    def before(self, figure: Figure) -> Figure:
+        return max((other for other in self.near(figure) if other.end <= figure.start), key=_start, default=figure)
+
+    def has_unit_near(self, figure: Figure, unit: str) -> bool:
+        return any(same_unit(other.unit, unit) for other in self.near(figure))
+
+    def follows_at(self, figure: Figure) -> bool:
+        return self.text.endswith((" at ", " las ", " um ", " à "), 0, figure.start)
