@@ -61,7 +61,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as out:
         fill(Newsroom(Path(out)))
         with review_server("--out", out) as address, chromium() as browser:
-            page = browser.new_page(viewport={"width": 1280, "height": 900}, device_scale_factor=1.5)
+            page = browser.new_page(viewport={"width": 1280, "height": 950}, device_scale_factor=1.5)
             page.goto(f"{address}&editor=night desk")
             page.locator(".row-link").first.click()
             page.wait_for_selector(".lit")

@@ -133,7 +133,7 @@ class Decisions:
 
         edit = None
         if ruling.action in ("approve", "correct"):
-            text = proof.text if ruling.summary is None else ruling.summary.replace("\r\n", "\n")
+            text = proof.text if ruling.summary is None else ruling.summary
             if not text.strip():
                 return no("invalid", "An empty summary cannot be published. Write one, or choose another action.")
             if squeezed(text) != squeezed(proof.text):

@@ -1,5 +1,6 @@
 """The summary that is put before an editor, with the article that it was made from."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -8,12 +9,13 @@ from sumgate.adapters.store.stories import History, read_rubric
 from sumgate.agents.checks import run_checks
 from sumgate.agents.examiner import cite
 from sumgate.agents.rubric_book import load_rubric
-from sumgate.agents.source import draft_from_text, source_of
+from sumgate.agents.source import citable, draft_from_text, source_of
+from sumgate.agents.text.evidence import find_evidence
 from sumgate.schemas.article import Article
 from sumgate.schemas.base import digest
 from sumgate.schemas.journal import Fault, StoryUpdate
 from sumgate.schemas.rubric import Rubric
-from sumgate.schemas.source import Source
+from sumgate.schemas.source import Draft, Sentence, Source
 from sumgate.schemas.verdict import Attempt, CitedSentence, Finding
 
 _WORDING_CHECKS = frozenset({"banned_word", "chat", "evidence", "format", "language", "length", "relative_date"})
@@ -49,7 +51,9 @@ class Proof:
     def live(cls, history: History) -> "Proof | None":
         """What readers see now."""
         showing = history.showing
-        return showing and cls.at(history, next(change for change in history.changes if change.event is showing))
+        if showing is None:
+            return None
+        return cls.at(history, next(change for change in history.changes if change.event is showing))
 
     @cached_property
     def source(self) -> Source:
@@ -84,8 +88,25 @@ class Proof:
 
     def check_edit(self, text: str, rubric: Rubric) -> tuple[tuple[CitedSentence, ...], tuple[Finding, ...]]:
         """An editor's text with its evidence, and what the checks say of it."""
-        draft = draft_from_text(text, self.source)
-        # A sentence left as it was keeps the writer's own citations and fields.
-        kept = {s.text: s for s in (self.attempt.draft.sentences if self.attempt else ()) if s.evidence or s.background}
-        draft = draft.model_copy(update={"sentences": tuple(kept.get(s.text, s) for s in draft.sentences)})
+        before = self.attempt.draft.sentences if self.attempt else ()
+        typed = self._notes_in(text, before) if self.article.job == "notes" else self._sentences_in(text)
+        # A sentence left as it was keeps the writer's own citations, if they hold.
+        known = citable(self.source).keys()
+        kept = {squeezed(s.text): s for s in before if s.background or (s.evidence and known >= {*s.evidence})}
+        draft = Draft(sentences=tuple(kept.get(sentence.text, sentence) for sentence in typed))
         return cite(self.source, draft), run_checks(self.source, draft, rubric)
+
+    def _sentences_in(self, text: str) -> list[Sentence]:
+        found = draft_from_text("\n".join(text.splitlines()), self.source).sentences
+        return [Sentence(text=squeezed(sentence.text), evidence=sentence.evidence) for sentence in found]
+
+    def _notes_in(self, text: str, before: Sequence[Sentence]) -> list[Sentence]:
+        """A line is one note. Unless lines were added or removed, it keeps the fields of the note that it replaces."""
+        lines = [squeezed(line) for line in text.splitlines() if line.strip()]
+        texts = citable(self.source)
+        ids, evidence = list(texts), find_evidence(lines, list(texts.values()))
+        olds = before if len(before) == len(lines) else [Sentence(text="")] * len(lines)
+        return [
+            old.model_copy(update={"text": line, "evidence": tuple(ids[place] for place in places)})
+            for line, old, places in zip(lines, olds, evidence, strict=True)
+        ]

@@ -6,7 +6,7 @@ import socket
 from urllib.parse import urlencode
 
 from flask import Flask
-from waitress import create_server
+from waitress.server import create_server
 
 from sumgate.agents.errors import BadSettings
 from sumgate.review.access import is_loopback

@@ -6,9 +6,14 @@ from threading import Barrier, Timer
 import pytest
 
 from sumgate.adapters.store import Store, StoreUnavailable
+from sumgate.agents.rubric_book import load_rubric
 from sumgate.batch.desk import journal_of
+from sumgate.review.proof import Proof
+from sumgate.schemas.article import Article
 from sumgate.schemas.base import utcnow
 from sumgate.schemas.messages import Takedown
+from sumgate.schemas.source import Unit
+from sumgate.schemas.verdict import CitedSentence, Evidence
 from sumgate.stream.connection import BrokerUnavailable
 from tests.review.newsroom import (
     BODY,
@@ -196,3 +201,20 @@ def test_a_decision_waits_for_a_recorder_that_is_behind(make_app, newsroom, tmp_
         app = make_app(store=behind, send=send, folder=False, review_wait=60)
         Timer(0.3, behind.record, [[*held.attempts, *held.changes]]).start()
         assert decide(app, newsroom, "a", "approve").status_code == 200
+
+
+def test_an_edited_lecture_note_keeps_its_fields(newsroom):
+    units = [Unit("stt_1", "Hashing spreads keys.", 0, 21, "speech"), Unit("stt_2", "Chains are lists.", 22, 39)]
+    article = Article(body="Hashing spreads keys. Chains are lists.", units=units)
+    notes = (
+        CitedSentence(text="Hashing sorts keys", extra={"kind": "bullets"}),
+        CitedSentence(text="chain: A list. It grows.", evidence=[Evidence(id="stt_9", text="")], extra={"term": "x"}),
+    )
+    attempt = newsroom.history("a").attempts[-1].model_copy(update={"sentences": notes})
+    typed = "Hashing spreads keys\r\nchain: A list. It grows."
+    edit, _ = Proof(article, attempt, notes).check_edit(typed, load_rubric("notes-v3"))
+    assert [(note.text, note.extra) for note in edit] == [
+        ("Hashing spreads keys", {"kind": "bullets"}),
+        ("chain: A list. It grows.", {"term": "x"}),
+    ]
+    assert {unit.id for note in edit for unit in note.evidence} <= {"stt_1", "stt_2"}

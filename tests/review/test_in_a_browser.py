@@ -64,7 +64,7 @@ def test_approve_by_keyboard_alone_and_go_on_to_the_next(newsroom, visit):
     assert newsroom.history("first").actions[0].editor == "ana"
 
 
-def test_a_slow_double_click_does_not_approve_the_next_story(newsroom, visit):
+def test_neither_a_slow_double_click_nor_a_stray_enter_approves_the_next_story(newsroom, visit):
     for name in ("clicked", "behind"):
         newsroom.file(name, UNSUPPORTED, feed="mouse")
     page = visit("/story", id="clicked", feed="mouse")
@@ -73,6 +73,7 @@ def test_a_slow_double_click_does_not_approve_the_next_story(newsroom, visit):
     page.get_by_role("button", name="Approve").hover()
     page.mouse.down(click_count=2)
     page.mouse.up(click_count=2)
+    page.get_by_label("the wording").press("Enter")
     press(page, "Reject")
     told(page, "accepted", "Rejected.")
     assert newsroom.published("behind") == []
