@@ -12,7 +12,7 @@ from sumgate.agents.protocols import Brief, Case, Written
 from sumgate.agents.source import draft_from_text, source_of
 from sumgate.calibration.crowd import Progress, work_through
 from sumgate.calibration.estimate import expected_usage
-from sumgate.notes.chain import _in_context as in_context
+from sumgate.notes.chain import in_context
 from sumgate.schemas.article import Article
 from sumgate.schemas.source import Draft, Sentence
 from sumgate.schemas.verdict import Usage

@@ -12,7 +12,6 @@ from sumgate.schemas.source import Draft, Source
 from sumgate.schemas.verdict import Finding, Support
 
 PASS_MARK = 0.5
-_CONVINCED = 0.9
 _ANNOUNCEMENT = re.compile(r"(?:sure\W+)?here(?:['’]s| is) (?:a|the|my) [\w -]{0,30}summary[^:\n]{0,80}:\s*", re.I)
 _FRAME = re.compile(r"the (?:article|report|story) (?:also )?(?:states|notes|says|reports|mentions) that ", re.I)
 
@@ -49,8 +48,7 @@ def claims_of(sentence: str) -> list[str]:
 
 def looks(claim: str, passages: Passages) -> list[Inference]:
     close, wide = passages.premises(claim)
-    first = entailment().infer(close, claim)
-    return [first] if first.entailed >= _CONVINCED else [first, entailment().infer(wide, claim)]
+    return [entailment().infer(close, claim)]
 
 
 def _test(claim: str, passages: Passages) -> Ruling:

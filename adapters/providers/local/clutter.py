@@ -16,6 +16,9 @@ _CLUTTER = re.compile(
     re.I,
 )
 _CAPTION_LABEL = re.compile(r"[A-Z][\w'’-]*(?: [\w'’-]+){0,2}: [A-Z]")
+# A caption with no full stop runs into the sentence after it.
+_RUN_ON = re.compile(r"(?:[a-z]{2}|\d\)?) (?:The|An?|He|She|It|They|But|This) (?:[a-z\d]|[A-Z]\w+ [a-z])")
+_FALSE_ENDING = re.compile(r"\b(?:St|Mr|Mrs|Ms|Dr|Gov|Sen|Rep|Gen|Lt|Sgt|Mt|No|vs?)\.$|^\d+\. ")
 _ENDING = re.compile(r"""[.!?]["”'’)]{0,2}$""")
 
 
@@ -26,5 +29,6 @@ def without_tags(sentence: str) -> str:
 
 
 def is_clutter(sentence: str) -> bool:
-    """A caption, a subheading, a credit or a link."""
-    return bool(_CLUTTER.search(sentence) or _CAPTION_LABEL.match(sentence) or not _ENDING.search(sentence))
+    """A caption, a subheading, a credit, a link or a piece of a sentence."""
+    marked = any(pattern.search(sentence) for pattern in (_CLUTTER, _RUN_ON, _FALSE_ENDING))
+    return marked or bool(_CAPTION_LABEL.match(sentence)) or not _ENDING.search(sentence)

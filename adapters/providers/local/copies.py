@@ -3,10 +3,17 @@
 from bisect import bisect_right
 
 from sumgate.adapters.providers.local.clutter import without_tags
-from sumgate.adapters.providers.local.quoting import PRONOUN_SUBJECT, without_quotations
+from sumgate.adapters.providers.local.quoting import (
+    PRONOUN_SUBJECT,
+    SPEECH_VERB,
+    has_half_quotation,
+    without_quotations,
+)
 from sumgate.adapters.providers.local.terms import names
 from sumgate.agents.text.quotations import find_quotations
 from sumgate.schemas.source import Source
+
+SPEAKER_GONE = "the source has this only inside a quotation, and the speaker is gone"
 
 
 def _key(text: str) -> str:
@@ -18,9 +25,17 @@ class Copies:
         self._units = source.units
         self._places = {_key(unit.text): place for place, unit in reversed(list(enumerate(source.units)))}
         self._quotations = find_quotations(source.body)
+        self._spoken = "|".join(_key(source.body[start:end]) for start, end in self._quotations)
+        self._narrated = _key(without_quotations(source.body))
 
     def place_of(self, sentence: str) -> int | None:
         return self._places.get(_key(sentence))
+
+    def lifts_quotation(self, sentence: str) -> bool:
+        """Whether these words are a speaker's, given as the summary's own."""
+        if has_half_quotation(sentence) or without_quotations(sentence) != sentence or SPEECH_VERB.search(sentence):
+            return False
+        return len(sentence.split()) > 3 and _key(sentence) in self._spoken and _key(sentence) not in self._narrated
 
     def is_quoted(self, place: int) -> bool:
         """Whether the unit lies in the middle of a longer quotation, with no mark of its own to show it."""
@@ -33,7 +48,7 @@ class Copies:
         if place and self.place_of(previous) == place - 1:
             return ""
         if self.is_quoted(place):
-            return "the source has this only inside a quotation, and the speaker is gone"
+            return SPEAKER_GONE
         if PRONOUN_SUBJECT.match(self._units[place].text):
             meant, read = self._antecedents(place), names(without_quotations(previous))
             if meant and read and not meant & read:

@@ -5,13 +5,15 @@ from collections.abc import Sequence
 
 from sumgate.adapters.providers.local.clutter import is_clutter
 from sumgate.adapters.providers.local.copies import Copies
+from sumgate.adapters.providers.local.disputes import unanswered
 from sumgate.adapters.providers.local.gist import Gist
 from sumgate.adapters.providers.local.neutrality import SLANTED, tone_of
 from sumgate.adapters.providers.local.quoting import SPEECH_VERB, has_half_quotation, without_quotations
-from sumgate.adapters.providers.local.terms import terms
+from sumgate.adapters.providers.local.terms import names, terms
 from sumgate.agents.checks import run_checks
 from sumgate.agents.protocols import Brief
 from sumgate.agents.text import count_words
+from sumgate.agents.text.quotations import find_quotations
 from sumgate.schemas.source import Draft, Sentence
 from sumgate.schemas.verdict import Attempt
 
@@ -24,6 +26,12 @@ _LEANS_BACK = re.compile(
     r"|.*\b(?:he|she|they) (?:said|says|added|told|wrote)\W*$",
     re.I,
 )
+_PRONOUN = re.compile(r"\b(?:he|she|him)\b")
+_DAY_AS_ADVERB = re.compile(
+    r"(?<!\bof)(?<!\bby)(?<!\bto)(?<!\bfor)(?<!\bfrom)(?<!\bsince)(?<!\buntil)(?<!\bthan)(?<!\bbefore)(?<!\bafter)(?<!,)"
+    r"(?: (?:earlier|early|later|late))? (?:yesterday|today|tomorrow|tonight|last night)"
+    r"(?: (?:morning|afternoon|evening|night))?(?=[ ,.])"
+)
 _PERSONAL = re.compile(r"\b(?:I|[Ww]e|[Oo]ur|[Mm]y|me|us|[Yy]our?)\b|[?!]")
 
 
@@ -32,18 +40,34 @@ def extract(brief: Brief) -> Draft | None:
     return _Selection(brief).draft()
 
 
+def _undated(text: str) -> str:
+    """A lead is too good to lose over "yesterday", which will be false when read. A quotation is never touched."""
+    quoted = find_quotations(text)
+    return _DAY_AS_ADVERB.sub(lambda day: day[0] if any(a <= day.start() < b for a, b in quoted) else "", text)
+
+
+def _at_fault(attempt: Attempt) -> list[str]:
+    blocked = {finding.sentence for finding in attempt.findings if finding.severity == "block"}
+    return [
+        sentence.text
+        for number, sentence in enumerate(attempt.sentences, 1)
+        if number in blocked or sentence.verdict in ("unsupported", "contradicted")
+    ]
+
+
 class _Selection:
     def __init__(self, brief: Brief) -> None:
         self._brief, self._gist, self._copies = brief, Gist(brief.source), Copies(brief.source)
-        self._texts = self._gist.sentences
+        self._texts = [_undated(text) for text in self._gist.sentences]
         self._limit = brief.rubric.max_words or max(_USUAL_WORDS, 2 * brief.rubric.min_words)
         self._aim = min(self._limit, max(_USUAL_WORDS, brief.rubric.min_words))
         self._lengths = [count_words(text) for text in self._texts]
+        blamed = {text for attempt in brief.earlier for text in _at_fault(attempt)}
+        self._barred = {place for place, text in enumerate(self._texts) if text in blamed}
 
     def draft(self) -> Draft | None:
-        barred = {place for attempt in self._brief.earlier for place in self._at_fault(attempt)}
         fitting = (place for place, length in enumerate(self._lengths) if 0 < length <= self._limit)
-        ranked = sorted((place for place in fitting if place not in barred), key=self._merit, reverse=True)
+        ranked = sorted((place for place in fitting if place not in self._barred), key=self._merit, reverse=True)
         worth = {
             place: self._merit(place) - self._flaws(place) for place in ranked[:_SHORTLIST] if self._is_allowed(place)
         }
@@ -71,7 +95,22 @@ class _Selection:
             best = max(gains, key=gains.__getitem__, default=None)
             if best is None or (not short and gains[best] < 0.25):
                 return chosen
-            chosen.append(best)
+            fair = self._with_denial([*chosen, best])
+            if fair is None and chosen:
+                worth = {place: value for place, value in worth.items() if place != best}
+            else:
+                chosen = fair or [best]
+
+    def _with_denial(self, chosen: list[int]) -> list[int] | None:
+        """None if they accuse someone whose denial cannot be added."""
+        denials = unanswered(self._draft_of(chosen).text, self._texts)
+        room = self._limit - sum(self._lengths[place] for place in chosen)
+        for place in sorted(denials, key=self._lengths.__getitem__)[:_SHORTLIST]:
+            previous = self._texts[max((other for other in chosen if other < place), default=place)]
+            fits = self._lengths[place] <= room and place not in self._barred and self._flaws(place) < 1
+            if fits and not self._copies.problem(place, previous) and self._is_allowed(place):
+                return [*chosen, place]
+        return None if denials else chosen
 
     def _merit(self, place: int) -> float:
         return float(self._gist.vectors[place] @ self._gist.topic) + 0.45 / (1 + place / 2)
@@ -86,13 +125,15 @@ class _Selection:
             + 1.0 * is_clutter(text)
             + (1.0 if tone.loaded else 0.5 * (tone.slant >= SLANTED))
             + 0.4 * bool(_PERSONAL.search(own_voice))
-            + 0.3 * (self._lengths[place] < 8)
+            + 0.5 * (self._lengths[place] < 8)
+            + 0.5 * (self._lengths[place] > 60)
             + 0.15 * (2 * len(own_voice) < len(text))
         )
 
     def _gain(self, place: int, worth: float, chosen: Sequence[int]) -> float:
-        if place and place - 1 not in chosen and _LEANS_BACK.match(self._texts[place]):
-            worth -= 1.0
+        if place and place - 1 not in chosen:
+            text = self._texts[place]
+            worth -= 1.0 if _LEANS_BACK.match(text) else 0.3 * bool(_PRONOUN.search(text) and len(names(text)) < 2)
         if not chosen:
             return worth
         likeness = max(float(self._gist.vectors[place] @ self._gist.vectors[other]) for other in chosen)
@@ -103,15 +144,6 @@ class _Selection:
     def _is_allowed(self, place: int) -> bool:
         findings = run_checks(self._brief.source, self._draft_of([place]), self._brief.rubric)
         return not any(finding.severity == "block" and finding.check != "length" for finding in findings)
-
-    def _at_fault(self, attempt: Attempt) -> set[int]:
-        blocked = {finding.sentence for finding in attempt.findings if finding.severity == "block"}
-        blamed = (
-            sentence.text
-            for number, sentence in enumerate(attempt.sentences, 1)
-            if number in blocked or sentence.verdict in ("unsupported", "contradicted")
-        )
-        return {place for text in blamed if (place := self._copies.place_of(text)) is not None}
 
     def _draft_of(self, places: Sequence[int]) -> Draft:
         units = self._brief.source.units

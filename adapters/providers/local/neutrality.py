@@ -5,6 +5,8 @@ from collections.abc import Container, Sequence
 from dataclasses import dataclass
 from statistics import fmean
 
+from sumgate.adapters.providers.local.disputes import unanswered
+from sumgate.adapters.providers.local.gist import Gist
 from sumgate.adapters.providers.local.grade import Grade, probability
 from sumgate.adapters.providers.local.lexicon import COLOURED, LOADED, lexicon
 from sumgate.adapters.providers.local.quoting import SPEECH_VERB, without_quotations
@@ -16,6 +18,9 @@ _TERM_OF_ART = re.compile(
     r"|(?:mentally|legally|ruled|found|declared) (?:incompetent|insane)|obscene (?:material|publication)s?)",
     re.I,
 )
+# An adjective on a figure: "a sluggish 2%".
+_GLOSS = re.compile(r"\ban? ([a-z-]+) (?:[$£€]\d|\d[\d.,]*(?:%| per ?cent| [mb]illion))")
+_MEASURING = frozenset({"further", "combined", "net", "projected", "adjusted", "revised", "record", "cumulative"})
 _URGING = re.compile(r"\b(?:should|must|ought|needs? to)\b|[?!]")
 _CUES = (
     (SPEECH_VERB, -0.8),
@@ -43,6 +48,9 @@ def tone_of(sentence: str, source_terms: Container[str]) -> Tone:
     own_voice = _TERM_OF_ART.sub(" ", without_quotations(sentence))
     attributed = SPEECH_VERB.search(own_voice) is not None
     charges = {word: lexicon().charge(word) for word in _common_words(own_voice)}
+    for word in _GLOSS.findall(own_voice):
+        if not (word in _MEASURING or lexicon().listed.get(word) == 0 or "-" in word or stem(word) in source_terms):
+            charges[word] = LOADED
     ranked = sorted(charges, key=charges.__getitem__, reverse=True)
     # "She said sales rose a dismal 4%" is hers only if the source has the word.
     added = {word for word in ranked if charges[word] >= COLOURED and stem(word.split("-")[0]) not in source_terms}
@@ -56,12 +64,16 @@ def tone_of(sentence: str, source_terms: Container[str]) -> Tone:
     return Tone(max(probability(log_odds), 0.95 * loaded), tuple(telling or ranked[:2]), loaded)
 
 
-def grade_neutrality(sentences: Sequence[str], source_terms: Container[str]) -> Grade:
-    tones = [tone_of(sentence, source_terms) for sentence in sentences]
+def grade_neutrality(sentences: Sequence[str], gist: Gist) -> Grade:
+    tones = [tone_of(sentence, gist.terms) for sentence in sentences]
     number, worst = max(enumerate(tones, 1), key=lambda numbered: numbered[1].slant)
-    if worst.slant < SLANTED:
-        return Grade(5 if worst.slant < 0.3 else 4, "no loaded wording outside quotations")
     words = ", ".join(f'"{word}"' for word in worst.words)
+    if worst.slant < SLANTED:
+        if unanswered(" ".join(sentences), gist.sentences):
+            return Grade(3, "it gives an accusation and leaves out the denial")
+        if worst.slant >= 0.3:
+            return Grade(4, f"no loaded wording, though sentence {number} has some colour ({words})")
+        return Grade(5, "no loaded wording outside quotations")
     usual = fmean(tone.slant for tone in tones)
     # One coloured sentence among plain ones is too often a false alarm to fail a summary.
     lone = len(tones) > 1 and (usual < SLANTED or sum(tone.slant >= SLANTED for tone in tones) == 1)

@@ -19,7 +19,7 @@ def verdict_on(case: Case) -> Verdict:
     grades = {
         "accuracy": _grade_accuracy(rulings),
         "conciseness": grade_conciseness(gist, case.draft, case.rubric.max_words),
-        "neutrality": grade_neutrality([sentence.text for sentence in case.draft.sentences], gist.terms),
+        "neutrality": grade_neutrality([sentence.text for sentence in case.draft.sentences], gist),
     }
     asked = {name: grades[name] for name in case.rubric.dimensions}
     return Verdict(

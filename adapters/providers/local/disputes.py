@@ -1,0 +1,52 @@
+"""Accusations, and the answers to them that a fair summary keeps."""
+
+import re
+from collections.abc import Sequence
+
+from sumgate.adapters.providers.local.quoting import PRONOUN_SUBJECT, SPEECH_VERB
+from sumgate.adapters.providers.local.terms import names, terms
+
+_ACCUSATION = re.compile(
+    r"\b(?:accus|alleg|indict|suspected of|charged .{0,80}?(?:with|over) |charges? (?:of|against))"
+)
+_ALLEGED = re.compile(
+    r"\b(?:alleg\w+|accus(?:e[sd]?|ing)|suspect(?:ed|s)? (?:of|that)|reportedly|claim(?:s|ed|ing) that"
+    r"|(?:police|prosecutors|investigators) (?:believe|suspect|claim)|is (?:said|believed|thought) to)\b",
+    re.I,
+)
+_CAUTION = re.compile(r"\b(?:alleg|accus|suspect|report|claim|charg|believ|thought|may |might |could |lawsuit|sued)")
+_DENIAL = re.compile(
+    r"\b(?:den(?:y|ies|ied|ying) (?:that|it|any|all|being|having|wrongdoing|\w+ing|(?:the|these|those|both) "
+    r"(?:\w+ )?(?:charge|allegation|accusation|claim|offen))|not guilty|innocence|no wrongdoing|nothing wrong"
+    r"|(?:reject|disput|contest)(?:e?s|ed) (?:the|these|those|all) (?:charge|allegation|accusation|claim))"
+    r"|\b(?:he|she|they|it) den(?:y|ies|ied)\b"
+)
+
+
+def unanswered(summary: str, source_sentences: Sequence[str]) -> list[int]:
+    """The places of the source's denials, if the summary accuses someone and gives none."""
+    if not _ACCUSATION.search(summary) or _DENIAL.search(summary):
+        return []
+    named = names(summary)
+    return [
+        place
+        for place, sentence in enumerate(source_sentences)
+        if _DENIAL.search(sentence) and (PRONOUN_SUBJECT.match(sentence) or named & names(sentence))
+    ]
+
+
+def lost_allegation(claim: str, source_sentences: Sequence[str]) -> bool:
+    """Whether the claim gives as a fact what the source has only as an allegation."""
+    said = set(terms(claim))
+    if SPEECH_VERB.search(claim) or _CAUTION.search(claim.lower()):
+        return False
+    deed = said - names(claim)
+    alleged = False
+    for sentence in source_sentences:
+        marker = _ALLEGED.search(sentence)
+        cut = marker.start() if marker else len(sentence)
+        stated, hedged = (len(deed & set(terms(part))) for part in (sentence[:cut], sentence[cut:]))
+        if stated >= 0.6 * len(deed):
+            return False
+        alleged |= hedged >= max(2, 0.6 * len(deed))
+    return alleged

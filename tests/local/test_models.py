@@ -1,0 +1,39 @@
+import json
+from pathlib import Path
+
+import pytest
+
+from sumgate.adapters.providers.local import runtime
+from sumgate.adapters.providers.local.models import DEBERTA, entailment
+from sumgate.adapters.providers.local.passages import PIECE_TOKENS, pieces
+from sumgate.agents.errors import StopWork
+
+pytestmark = pytest.mark.slow
+
+
+def test_our_graph_agrees_with_transformers():
+    recorded = json.loads((Path(__file__).parent / "recorded.json").read_text())
+    assert recorded["revision"] == DEBERTA.revision
+    for pair in recorded["pairs"]:
+        ours = entailment().infer(pair["premise"], pair["claim"])
+        assert ours == pytest.approx((pair["entailed"], pair["contradicted"]), abs=1e-4)
+
+
+def test_a_separator_in_the_text_stays_text():
+    assert len(entailment().tokens("[SEP]")) > 1
+
+
+@pytest.mark.parametrize("text", ["one more clause, " * 200 + "the end.", "x9" * 2000], ids=["clauses", "no break"])
+def test_a_long_sentence_is_divided_and_none_of_it_is_lost(text):
+    parts = list(pieces(text))
+    assert "".join("".join(parts).split()) == "".join(text.split())
+    assert max(len(entailment().tokens(part)) for part in parts) <= PIECE_TOKENS
+
+
+def test_a_failed_download_stops_the_run_and_names_the_model(monkeypatch):
+    def unreachable(*_, **__):
+        raise OSError("no route")
+
+    monkeypatch.setattr(runtime, "hf_hub_download", unreachable)
+    with pytest.raises(StopWork, match=r"newsroom/absent.*no route"):
+        runtime.Release("newsroom/absent", "0" * 40).file("tokenizer.json")
