@@ -21,9 +21,9 @@ def test_a_segment_travels_with_the_news_and_its_scores_stay_apart(kafka, model_
 
     def logged():
         with closing(sqlite3.connect(kafka.folder / "sumgate.db")) as database:
-            found = database.execute("select job, accuracy, composite from eval_log order by job").fetchall()
+            found = database.execute("select feed, accuracy, composite from eval_log order by 1").fetchall()
         return len(found) == 2 and found
 
-    assert wait_for(logged) == [("news", 5, 5), ("notes", None, 10)]
+    assert wait_for(logged) == [("default", 5, 5), ("lectures", None, 10)]
     metrics = wait_for(lambda: (text := worker.metrics()).count("notes-v3@") and "news@" in text and text)
     assert not [line for line in metrics.splitlines() if "notes-v3@" in line and 'feed="default"' in line]
