@@ -16,6 +16,7 @@ _CONSENT_WALL = 6_000
 
 _TAIL = 300
 _PLACEHOLDERS = frozenset({"[removed]", "[deleted]", "null", "none", "nan", "n/a", "#n/a", "undefined", "tbd", "\\n"})
+_EAST_ASIAN = re.compile("[\u3040-\ud7a3]")
 _LETTER = re.compile(r"[^\W\d_]")
 _CHARACTERS_LEFT = re.compile(r"\[\+?[\d,]+ (?:chars|characters|symbols)\]$")
 _BLOG_FOOTER = re.compile(r"\s*the post .{1,200} (?:appeared first|first appeared) on .{1,80}$")
@@ -33,10 +34,10 @@ def screen(body: str) -> None:
     if len(text) > _CONSENT_WALL:
         return
     screen_for_paywall(text)
-    text = text.lower()
-    _screen_for_consent(text)
-    if len(text) <= _ERROR_PAGE and _has(text, phrases.ERROR_CUES) and (notice := _notice(text, phrases.ERROR_PAGE)):
-        raise SkipArticle("not_a_story", f"the body is an error page: {notice!r}")
+    if _has(text, phrases.CONSENT_CUES):
+        _screen_for_consent(text.lower())
+    if len(text) <= _ERROR_PAGE:
+        _screen_for_error(text.lower())
     if len(text) <= _CUT_AT_CONTINUE and (ending := _cut_ending(text)):
         raise _teaser(ending)
 
@@ -51,7 +52,7 @@ def _any_of(patterns: tuple[str, ...], before: str = "", after: str = "") -> re.
 
 
 def _cut_ending(text: str) -> str | None:
-    tail = text[-_TAIL:]
+    tail = text[-_TAIL:].lower()
     if "the post " in tail:
         tail = _BLOG_FOOTER.sub("", tail)
     if tail.endswith(("[…]", "[...]", "(…)", "(...)", "[more]", "(more…)")) and len(text) <= _CUT_AT_READ_MORE:
@@ -65,8 +66,8 @@ def _cut_ending(text: str) -> str | None:
         return found[0][1:]
     if len(text) <= _CUT_AT_READ_MORE and (found := _any_of(phrases.READ_MORE, start, address).search(tail)):
         return found[0][1:]
-    if len(text) <= _CUT_AT_READ_MORE and _has(text, phrases.ELSEWHERE_CUES):
-        return _notice(text, phrases.ELSEWHERE)
+    if len(text) <= _CUT_AT_READ_MORE and _has(tail, phrases.ELSEWHERE_CUES):
+        return _notice(text.lower(), phrases.ELSEWHERE)
     return None
 
 
@@ -74,18 +75,23 @@ def screen_for_paywall(body: str) -> None:
     if len(body) > _PAYWALLED:
         return
     text = body.lower()
-    east_asian = not text.isascii() and max(text[-_TAIL:]) >= "\u3040"
+    east_asian = not text.isascii() and _EAST_ASIAN.search(text[-_TAIL:])
     if (east_asian or _has(text, phrases.PAYWALL_CUES)) and (notice := _notice(text, phrases.PAYWALL)):
         raise SkipArticle("paywall", f"the body is a paywall notice, or ends at one: {notice!r}")
 
 
 def _screen_for_consent(text: str) -> None:
-    if _has(text, phrases.CONSENT_CUES) and (notice := _notice(text, phrases.CONSENT)):
+    if notice := _notice(text, phrases.CONSENT):
         vocabulary, attribution = _any_of(phrases.CONSENT_VOCABULARY), _any_of(phrases.ATTRIBUTION)
         story = sum(len(part) for part in _sentences(text) if attribution.search(part) or not vocabulary.search(part))
         # A banner that was scraped along with a story does not unmake the story.
         if story < min(len(text) / 3, _CUT_AT_ELLIPSIS):
             raise SkipArticle("consent", f"the body is a cookie or consent notice: {notice!r}")
+
+
+def _screen_for_error(text: str) -> None:
+    if _has(text, phrases.ERROR_CUES) and (notice := _notice(text, phrases.ERROR_PAGE)):
+        raise SkipArticle("not_a_story", f"the body is an error page: {notice!r}")
 
 
 def _has(text: str, cues: tuple[str, ...]) -> bool:

@@ -64,9 +64,10 @@ PAYWALL = (
     r"(?:本文|此内容|此內容).{0,10}(?:付费|付費|订阅|訂閱|会员|會員)|[请請](?:登录|登入|订阅|訂閱).{0,12}(?:阅读|閱讀)",
 )
 PAYWALL_CUES = (
-    *("subscri", "sign in", "sign up", "log in", "login", "logged in", "signed in", "register", "member", "account"),
-    *("unlock", "free ", " limit", "suscr", "regíst", "sesión", "hazte", "abo", "weiter", "lesen sie", "-vous"),
-    *("vous reste", "assin", "abbonat", "accedi"),
+    *("subscri", "sign in", "sign up", "log in", "login", "logged in", "signed in", "register ", "unlock", "a member"),
+    *("account?", "account to", "account for", "free account", "free article", "free stor", "free trial", "e limit"),
+    *("monthly limit", "article is", "story is", "content is", "post is", "suscr", "regíst", "sesión", "hazte"),
+    *("abonad", "abonn", "abo?", "weiter", "lesen sie", "-vous", "vous reste", "assina", "assine", "abbonat", "accedi"),
 )
 """A body in Latin script with none of these is not searched for a paywall."""
 
@@ -90,7 +91,8 @@ CONSENT = (
     r"(?:当|本|この)(?:ウェブ)?サイト.{0,60}(?:cookie|クッキー).{0,30}ます",
     r"(?:이|본|당사|저희|우리)는? ?(?:웹 ?)?(?:사이트)?.{0,60}쿠키.{0,30}니다|(?:本网站|本網站|我们|我們).{0,40}cookie",
 )
-CONSENT_CUES = ("cookie", "your privacy", "partners", "クッキー", "쿠키")
+CONSENT_CUES = ("ookie", "OOKIE", "our privacy", "our Privacy", "e and our ", "クッキー", "쿠키")
+"""Sought in the body as it is, to spare putting every long story into lower case."""
 CONSENT_VOCABULARY = (
     r"cookie|consent|privac|accept|reject|settings|preferences|personali[sz]|partners|\b(?:you|your|we|us|our)\b",
     r"\b(?:essential|strictly necessary|analytics|tracking|opt out|learn more|more information)\b",

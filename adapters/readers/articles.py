@@ -1,5 +1,6 @@
 """A record, under whatever names it uses, made into an article."""
 
+import unicodedata
 from contextlib import suppress
 from functools import cached_property
 from typing import Any
@@ -63,7 +64,7 @@ class Reading:
         feed = self._text("feed") or self._options.feed or self._record.feed
         if not feed and isinstance(source := self._fields.get("source"), dict):
             feed = source.get("name")  # NewsAPI
-        return storable(feed)[:200] if feed and isinstance(feed, str) else "default"
+        return unicodedata.normalize("NFC", storable(feed))[:200] if feed and isinstance(feed, str) else "default"
 
     @cached_property
     def body(self) -> tuple[str, bool]:
@@ -142,11 +143,11 @@ class Reading:
 
     def _named(self, field: str) -> values.Named:
         """The values given for a field, the most trusted first."""
-        return [
-            (route[-1], value)
-            for route in self._layout.routes.get(field, ())
-            if not values.is_absent(value := follow(self._fields, route))
-        ]
+        named = []
+        for route in self._layout.routes.get(field, ()):
+            if not values.is_absent(value := follow(self._fields, route)):
+                named.append((route[-1], value))
+        return named
 
     def _text(self, field: str) -> str | None:
         named = self._named(field)

@@ -14,7 +14,7 @@ from sumgate.agents.intake import oversized
 from sumgate.schemas.base import digest
 
 MAX_FEED_BYTES = 32_000_000
-MAX_FEED_TAGS = 1_000_000
+MAX_FEED_TAGS = 200_000
 _WHOLE_STORY = 600
 """A description this long is taken for the story: some feeds have no other place for it."""
 _CLOSED = re.compile(rb"</(?:\w+:)?(?:rss|feed|RDF)\s*>")
@@ -36,8 +36,8 @@ def feed_records(raw: bytes) -> Iterator[Record]:
         parsed = feedparser.parse(io.BytesIO(raw), sanitize_html=False, resolve_relative_uris=False)
     except Exception as error:  # It raises assorted errors on broken XML.
         raise SkipArticle("unreadable", f"the feed's XML is broken ({type(error).__name__})") from None
-    if not parsed.get("version") and not parsed.entries:
-        raise SkipArticle("unreadable", "the XML is neither RSS nor Atom")
+    if not parsed.entries and (parsed.bozo or not parsed.get("version")):
+        raise SkipArticle("unreadable", "broken XML, or XML that is neither RSS nor Atom")
     for number, entry in enumerate(parsed.entries, 1):
         record = _record(dict(entry), parsed.feed.get("language"))
         record.item, record.feed = number, plain_text(parsed.feed.get("title", ""))

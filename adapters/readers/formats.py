@@ -25,7 +25,7 @@ BY_EXTENSION: dict[str, Format | None] = {
     # Spreadsheets save tables as .txt, so the content decides.
     **dict.fromkeys((".txt", ".text", ""), None),
 }
-_JSON = re.compile(r'\A\s*(?:\{|\[\s*(?:[\[{\]"]|\Z))|^\{\s*"', re.MULTILINE)
+_JSON = re.compile(r'\A(?:(?:```|//).*\n)*\s*(?:\{|\[\s*(?:[\[{\]"]|\Z))|^\{\s*"', re.MULTILINE)
 _FEED = re.compile(r"<(?:\w+:)?(?:rss|feed|RDF|entry)[\s>]")
 _PAGE = re.compile(r"<(?:!doctype html|html|head|body)[\s>]", re.IGNORECASE)
 _BINARY = ("%PDF", "PK\x03\x04", "{\\rtf", "\x1f")

@@ -13,12 +13,15 @@ from pydantic_core import from_json
 from sumgate.adapters.readers.json_values import Values
 from sumgate.adapters.readers.lines import ends_line, lines_of, pieces_of
 from sumgate.adapters.readers.names import field_named
-from sumgate.adapters.readers.record import MAX_RECORD, Record, as_json, shown, undecodable
+from sumgate.adapters.readers.record import MAX_FIELDS, MAX_RECORD, Record, as_json, shown, undecodable
 from sumgate.adapters.readers.values import status
 from sumgate.agents.errors import SkipArticle
 from sumgate.agents.intake import MAX_NESTING, oversized
 
+MAX_CONTAINERS = 200_000
 _LISTS = ("articles", "items", "results", "data", "entries", "posts", "stories", "news", "docs")
+_NOT_DATA = ("```", "//")
+"""What comes along when JSON is copied from a page."""
 _WHOLE_OBJECT = re.compile(r"\{.*\}\s*", re.DOTALL)
 
 
@@ -34,7 +37,7 @@ def json_records(text: TextIO) -> Iterator[Record]:
     pieces = pieces_of(text)
     blank = 0
     for first in pieces:
-        if first.strip():
+        if first.strip() and not (first.startswith(_NOT_DATA) and ends_line(first)):
             break
         blank += 1
     else:
@@ -81,8 +84,9 @@ def _is_document(ahead: list[str], pieces: Iterator[str]) -> bool:
 
 def parse_records(text: str, line: int | None = None) -> Iterator[Record]:
     """The record that one JSON value is, or those that it wraps."""
-    if len(text) > MAX_RECORD:
-        fault = oversized("one line or JSON value", MAX_RECORD, "characters")
+    if line and text == "```":
+        return
+    if fault := _too_big(text):
         yield Record(beginning(text[:65_536]), None, line, fault=fault)
         return
     try:
@@ -102,6 +106,15 @@ def parse_records(text: str, line: int | None = None) -> Iterator[Record]:
                 yield _record(item, None, line, number)
 
 
+def _too_big(text: str) -> SkipArticle | None:
+    if len(text) > MAX_RECORD:
+        return oversized("one line or JSON value", MAX_RECORD, "characters")
+    # Parsed, an empty list takes twenty times the room of its text.
+    if len(text) > MAX_CONTAINERS and text.count("[") + text.count("{") > MAX_CONTAINERS:
+        return oversized("one line or JSON value", MAX_CONTAINERS, "lists and objects")
+    return None
+
+
 def _record(value: Any, text: str | None, line: int | None, item: int | None) -> Record:
     if text is None:
         try:
@@ -111,6 +124,8 @@ def _record(value: Any, text: str | None, line: int | None, item: int | None) ->
     if not isinstance(value, dict):
         found = "null" if value is None else shown(value)
         return Record({}, text, line, item, SkipArticle("invalid", f"expected a JSON object, not {found}"))
+    if len(value) > MAX_FIELDS:
+        return Record({"id": value.get("id")}, text, line, item, oversized("the record", MAX_FIELDS, "fields"))
     if value.get("status") == "error" and "message" in value:
         fault = SkipArticle("not_a_story", f"an API's error response: {shown(value['message'])}")
         return Record({}, text, line, item, fault)
@@ -153,6 +168,6 @@ def beginning(text: str) -> dict[str, Any]:
     with suppress(ValueError):
         # A number at the very end may be the start of a longer one.
         fields = from_json(text.rstrip("0123456789").encode(errors="replace"), allow_partial=True)
-        if isinstance(fields, dict):
+        if isinstance(fields, dict) and len(fields) <= MAX_FIELDS:
             return fields
     return {}

@@ -4,6 +4,7 @@ import html
 import html.entities
 import re
 from collections.abc import Mapping
+from typing import Any, cast
 
 from sumgate.agents.intake import oversized
 
@@ -55,6 +56,8 @@ def plain_text(text: str) -> str:
 
 
 def _is_markup(text: str) -> bool:
+    if text.count("<") > 2 * MAX_ELEMENTS:
+        raise oversized("the markup", MAX_ELEMENTS, "elements")
     return bool(_OPENS_WITH_TAG.match(text) or _MARKUP.search(text))
 
 
@@ -68,7 +71,7 @@ def html_to_text(markup: str) -> str:
     from lxml import etree
 
     paragraphs = _Paragraphs(typed_breaks=not _PARAGRAPH_TAG.search(markup))
-    parser = etree.HTMLParser(target=paragraphs, encoding="utf-8", no_network=True)  # type: ignore[call-overload]
+    parser: Any = etree.HTMLParser(target=cast("Any", paragraphs), encoding="utf-8", no_network=True)
     markup = markup.replace("<![CDATA[", "").replace("]]>", "").replace("\0", " ")
     parser.feed(b"<body>" + _LABEL_SEAM.sub("</span> ", markup).encode(errors="replace"))
     return _repaired(parser.close())

@@ -1,6 +1,7 @@
 """The names that senders give our fields."""
 
 import re
+import unicodedata
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from functools import lru_cache
@@ -48,7 +49,7 @@ Route = tuple[str, ...]
 
 def fold(name: str) -> str:
     """`Published At`, `published_at` and `publishedAt` are one name."""
-    return _NOT_ALPHANUMERIC.sub("", name).casefold()
+    return _NOT_ALPHANUMERIC.sub("", unicodedata.normalize("NFKC", name)).casefold()
 
 
 def field_named(key: str) -> str | None:

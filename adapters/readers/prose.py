@@ -10,6 +10,7 @@ from sumgate.agents.intake import MAX_BODY_CHARACTERS, MAX_NESTING, oversized
 
 MAX_FRONT_MATTER = 16_000
 MAX_MARKDOWN = 2 * MAX_BODY_CHARACTERS
+MAX_MARKS = 30_000
 _FRONT_MATTER = re.compile(r"(---|\+\+\+) *\n(.*?)\n\1 *(?:\n|$)", re.DOTALL)
 _HEADLINE = re.compile(r"<h1>(.*?)</h1>", re.DOTALL)
 
@@ -28,6 +29,8 @@ def prose_fields(text: str, *, markdown: bool) -> dict[str, Any]:
         return {**fields, "body": plain_text(text)}
     if len(text) > MAX_MARKDOWN:
         raise oversized("the Markdown", MAX_MARKDOWN, "characters")
+    if sum(map(text.count, "[]*_`~|<>\n")) > MAX_MARKS:
+        raise oversized("the Markdown", MAX_MARKS, "lines and marks")
     from markdown_it import MarkdownIt
 
     page = MarkdownIt("commonmark").enable(["table", "strikethrough"]).render(text)
@@ -45,6 +48,8 @@ def _front_matter(text: str, *, toml: bool) -> dict[str, Any]:
 
     if len(text) > MAX_FRONT_MATTER:
         raise oversized("the front matter", MAX_FRONT_MATTER, "characters")
+    if text.count("[") + text.count("{") > 4 * MAX_NESTING:
+        raise oversized("the front matter", 4 * MAX_NESTING, "brackets")
     try:
         if not toml and any(isinstance(token, yaml.AliasToken) for token in yaml.scan(text)):
             raise ValueError("aliases are not allowed")

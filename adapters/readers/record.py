@@ -8,6 +8,7 @@ from sumgate.agents.errors import SkipArticle
 
 MAX_RECORD = 8_000_000
 """Characters in a line, row or JSON value; bytes in a message, page or text file. Markup counts."""
+MAX_FIELDS = 1_000
 
 
 @dataclass(slots=True)

@@ -11,7 +11,7 @@ from typing import TextIO
 
 from sumgate.adapters.readers.lines import lines_of, pieces_of
 from sumgate.adapters.readers.names import field_named
-from sumgate.adapters.readers.record import MAX_RECORD, Record, as_json, shown, undecodable
+from sumgate.adapters.readers.record import MAX_FIELDS, MAX_RECORD, Record, as_json, shown, undecodable
 from sumgate.agents.errors import SkipArticle
 from sumgate.agents.intake import oversized
 
@@ -35,10 +35,12 @@ def find_header(lines: Iterable[str], rate: Rating) -> Header | None:
     """The row that names the most columns, which also settles the delimiter."""
     best, most = None, 0
     for number, line in enumerate(lines, 1):
-        for delimiter in ",;\t|" if len(line) < 20_000 else "":
+        for delimiter in ",;\t|" if len(line) < 50_000 else "":
             with suppress(csv.Error):
                 names = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True), [])
-                if (rating := rate(names)) > most:
+                while names and not names[-1].strip():
+                    names.pop()
+                if len(names) <= MAX_FIELDS and (rating := rate(names)) > most:
                     best, most = Header(number, names, delimiter, f"{delimiter} " in line), rating
     return best
 
@@ -92,7 +94,7 @@ class _Rows:
             else:
                 if cells is None:
                     return
-                if cells != header.names and any(map(str.strip, cells)):
+                if cells[: len(header.names)] != header.names and any(map(str.strip, cells)):
                     yield self._record(cells)
 
     def _feed(self) -> Iterator[str]:
@@ -111,7 +113,7 @@ class _Rows:
             del self._taken[1:]
         text = "".join(self._taken).rstrip("\r\n")
         cells = text.split(self._header.delimiter)
-        if self._header.delimiter == "\t" and len(cells) == len(self._keys) and not _is_unclosed(cells):
+        if self._header.delimiter == "\t" and len(cells) >= len(self._keys) and not _is_unclosed(cells):
             return self._record(cells)  # Much TSV has no quoting at all, and a story may open with a quotation.
         self._after_fault = True
         problem = 'a quoted cell is not closed, or holds a quotation mark that is not doubled ("")'

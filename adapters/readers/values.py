@@ -10,7 +10,7 @@ from sumgate.adapters.readers.names import KILL_CARRIERS, KILL_FLAGS, fold
 from sumgate.adapters.readers.options import DateOrder
 from sumgate.adapters.readers.record import shown
 from sumgate.agents.errors import SkipArticle
-from sumgate.agents.intake import oversized, storable
+from sumgate.agents.intake import is_storable, oversized, storable
 
 Status = Literal["usable", "withheld", "canceled"]
 Named = list[tuple[str, Any]]
@@ -36,6 +36,8 @@ def is_absent(value: Any) -> bool:
 
 
 def text_of(key: str, value: Any) -> str:
+    if type(value) is str and is_storable(value):
+        return value
     if isinstance(value, dict):
         # WordPress, ninjs and MongoDB wrap their strings.
         value = next((value[inner] for inner in ("rendered", "value", "text", "name", "$oid") if inner in value), value)
@@ -99,6 +101,8 @@ def embargo(named: Named, order: DateOrder | None) -> datetime | None:
 
 def status(named: Named) -> Status | None:
     """The gravest that any field states. A kill counts even beside a status that we do not know."""
+    if not named:
+        return None
     stated: list[Status] = []
     unknown = None
     for key, value in named:

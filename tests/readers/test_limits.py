@@ -42,6 +42,22 @@ def test_nesting_that_would_exhaust_the_parser_is_refused():
     assert rejection(b'{"a":' * 100_000).reason == "oversized"
 
 
+@pytest.mark.parametrize(
+    ("name", "content", "limit"),
+    [
+        ("a.jsonl", json.dumps(dict.fromkeys(range(1_001))), "1,000 fields"),
+        ("a.jsonl", json.dumps({"metadata": [[]] * 200_001}), "200,000 lists"),
+        ("a.rss", "<rss>" + "<a>" * 200_001, "200,000 tags"),
+        ("a.md", "[" * 30_001, "30,000 lines and marks"),
+        ("a.html", "<div>" * 300 + "deep", "250 levels"),
+    ],
+    ids=range(5),
+)
+def test_a_file_that_would_be_slow_to_parse_is_refused_first(tmp_path, name, content, limit):
+    (rejected,) = read(tmp_path, name, content)
+    assert (rejected.reason, limit in rejected.detail) == ("oversized", True)
+
+
 def test_an_oversized_message_keeps_its_place_but_no_original():
     rejected = rejection(b'{"id": "a", "body": "' + b"x" * MAX_RECORD + b'"}')
     assert (rejected.reason, rejected.article_id, rejected.original) == ("oversized", "a", None)
