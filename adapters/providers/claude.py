@@ -4,6 +4,7 @@ import logging
 from collections.abc import Awaitable
 from typing import Any
 
+import aiohttp
 import anthropic
 import httpx2
 from pydantic_core import from_json
@@ -43,17 +44,25 @@ class Claude:
             name: f"Bearer {options.key}" if name.lower() == "authorization" else anthropic.omit
             for name in foreign_headers("ANTHROPIC", options.base_url)
         }
+        self._http = anthropic.DefaultAioHttpClient(
+            limits=httpx2.Limits(max_connections=options.concurrency, keepalive_expiry=30),
+            follow_redirects=False,
+            # The controller sets the deadline, and retries.
+            timeout=None,
+        )
         self.client = anthropic.AsyncAnthropic(
             api_key=options.key,
             base_url=options.base_url or "https://api.anthropic.com",
             default_headers=headers,
-            # The controller retries, and sets the deadline.
             max_retries=0,
             timeout=None,
-            http_client=anthropic.DefaultAioHttpClient(
-                limits=httpx2.Limits(max_connections=options.concurrency, keepalive_expiry=30), follow_redirects=False
-            ),
+            http_client=self._http,
         )
+        self._url = self.client.base_url.join("v1/messages")
+        self._headers = self._http.headers.copy()
+        for name, value in {**self.client.auth_headers, **self.client.default_headers}.items():
+            if isinstance(value, str) and not name.startswith("X-Stainless"):
+                self._headers[name] = value
 
     async def look_up(self) -> None:
         """Take the request options from the model's record. A gateway may not have one."""
@@ -115,8 +124,8 @@ class Claude:
         return to_bytes(body)
 
     async def send(self, body: bytes) -> Response:
-        # `messages.create` would walk the body and build typed models: more CPU than all the rest of a call.
-        return await exchange(self.client.post("/v1/messages", cast_to=httpx2.Response, content=body))
+        # The SDK's address and headers, worked out once. Even its `post` takes twice this CPU.
+        return await exchange(self._http.send(httpx2.Request("POST", self._url, headers=self._headers, content=body)))
 
     def adapt(self, refusal: Response) -> None:
         message = refusal.message
@@ -150,9 +159,9 @@ async def exchange(call: Awaitable[httpx2.Response]) -> Response:
         response = await call
     except anthropic.APIStatusError as error:
         response = error.response
-    except anthropic.APIConnectionError as error:
+    except (anthropic.APIConnectionError, httpx2.HTTPError, aiohttp.ClientError, OSError) as error:
         return Response(0, f"no connection ({error.__cause__ or error})".encode(errors="replace"))
-    return Response(response.status_code, response.content, dict(response.headers.multi_items()))
+    return Response(response.status_code, response.content, response.headers)
 
 
 def _supports(node: Any, *path: str) -> bool | None:

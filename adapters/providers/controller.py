@@ -26,6 +26,7 @@ _SLOWEST_START = 50
 _LATENESS = 0.1
 """Seconds by which a busy event loop may fall behind the pace and still make it up."""
 _LONGEST_BACK_OFF = 5.0
+_MOST_PATIENCE = 16
 _LOG_EVERY = 30.0
 
 
@@ -52,14 +53,14 @@ class Controller:
 
     async def call(self, send: Send) -> tuple[Response, float]:
         """The first response that waiting would not change, and how long that HTTP call took."""
-        known_fatal, tries = self._fatal, 0
+        known_fatal, tries, deadline = self._fatal, 0, self._options.deadline
         while True:
             number = await self._turn(urgent=tries > 0 or URGENT.get())
             try:
                 if self._fatal is not None and self._fatal is not known_fatal:
                     return self._fatal, 0
                 started = self._loop.time()
-                response = await self._within_deadline(send)
+                response = await _within(deadline, send)
                 seconds, outcome = self._loop.time() - started, response.outcome
                 self._pace.hear(response.headers, number)
                 self._react(send, response, outcome, seconds)
@@ -73,13 +74,9 @@ class Controller:
             if outcome != "rate_limited" or response.retry_after == 0:
                 await asyncio.sleep(max(response.retry_after or 0, _back_off(tries)))
             tries += 1
-
-    async def _within_deadline(self, send: Send) -> Response:
-        try:
-            async with asyncio.timeout(self._options.deadline):
-                return await send()
-        except TimeoutError:
-            return Response(0, f"no answer in {self._options.deadline:g} s".encode(), timed_out=True)
+            if response.timed_out:
+                # A model that is merely slow would otherwise be cut off for ever.
+                deadline = min(2 * deadline, _MOST_PATIENCE * self._options.deadline)
 
     async def _turn(self, urgent: bool) -> int:
         turn: asyncio.Future[int] = self._loop.create_future()
@@ -170,6 +167,14 @@ class Controller:
         self._logged_at = now
         log.log(level, "%s, so calls wait. %s", state, self._options.tell(response.message))
         return True
+
+
+async def _within(seconds: float, send: Send) -> Response:
+    try:
+        async with asyncio.timeout(seconds):
+            return await send()
+    except TimeoutError:
+        return Response(0, f"no answer in {seconds:g} s (SUMGATE_CALL_DEADLINE)".encode(), timed_out=True)
 
 
 def _back_off(tries: int) -> float:

@@ -74,7 +74,7 @@ class OpenAICompatible:
             response = error.response
         except openai.APIConnectionError as error:
             return Response(0, f"no connection ({error.__cause__ or error})".encode(errors="replace"))
-        return Response(response.status_code, response.content, dict(response.headers.multi_items()))
+        return Response(response.status_code, response.content, response.headers)
 
     def adapt(self, refusal: Response) -> None:
         message = refusal.message

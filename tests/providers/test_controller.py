@@ -191,6 +191,15 @@ async def test_a_slow_server_that_queues_calls_is_not_drowned():
 
 
 @on_virtual_time
+async def test_a_model_slower_than_the_deadline_gets_more_time():
+    api = Api(latency=300)
+
+    await work(controller(deadline=90), api, 1)
+
+    assert len(api.taken) == 3
+
+
+@on_virtual_time
 async def test_an_urgent_call_overtakes_those_that_wait():
     worker, api = controller(concurrency=1), Api()
     backlog = asyncio.create_task(work(worker, api, 100))

@@ -1,0 +1,77 @@
+"""The cost of 1,000 articles in each mode of `sumgate run`, and how often the rubric is read from the cache.
+
+    python -m benchmarks.cost ARTICLES.jsonl... [--articles 1000]
+
+The loopback server counts a token for every four characters of what is really sent and answered, schema included, and
+keeps the rules of the cache. Its counts are priced at list prices.
+"""
+
+import argparse
+from dataclasses import dataclass, field
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from benchmarks.workload import read_rows, run_sumgate, write_rows
+from sumgate.adapters.providers.prices import price_of
+from tests.support.model_server import Call, ModelServer, spoil
+
+
+@dataclass(frozen=True)
+class Mode:
+    name: str
+    options: tuple[str, ...] = ()
+    settings: dict[str, str] = field(default_factory=dict)
+    spoilt: bool = False
+
+
+MODES = (
+    Mode("Default"),
+    Mode("Default, a fifth rewritten once", spoilt=True),
+    Mode("`--batch`", ("--batch",)),
+    # Calls in flight are judged before the feed's warm-up can end, so they are few, as on a live feed.
+    Mode("Sampling 20%", settings={"SUMGATE_SAMPLE_RATE": "0.2", "SUMGATE_CONCURRENCY": "8"}),
+)
+
+
+def dollars(call: Call, cached: bool = True) -> float:
+    fresh, output = call.usage["input_tokens"], call.usage["output_tokens"]
+    read, written = call.usage["cache_read_input_tokens"], call.usage["cache_creation_input_tokens"]
+    tokens = (fresh, output, read, written) if cached else (fresh, output, 0, read + written)
+    return (price_of(call.model, *tokens) or 0) * (0.5 if call.api == "batch" else 1)
+
+
+def measure(mode: Mode, rows: list[dict[str, Any]], count: int) -> str:
+    if mode.spoilt:
+        rows = [row | {"body": f"{row['body']} {spoil(1)}"} if n % 5 == 0 else row for n, row in enumerate(rows)]
+    with ModelServer(delay=0.1) as server, TemporaryDirectory() as home:
+        articles = write_rows(Path(home) / "articles.jsonl", rows, count)
+        run_sumgate(Path(home), server.env | mode.settings, "run", articles, "--out", "out", *mode.options)
+        published = len((Path(home) / "out" / "published.jsonl").read_bytes().splitlines())
+    roles = [server.calls(role) for role in ("summarizer", "judge")]
+    costs = [1000 / count * sum(map(dollars, calls)) for calls in roles]
+    hits = [sum(bool(call.usage["cache_read_input_tokens"]) for call in calls) / len(calls) for calls in roles]
+    cold = 1000 / count * sum(dollars(call, cached=False) for call in server.calls())
+    return (
+        f"| {mode.name} | {published:,} | {len(roles[0]):,} and {len(roles[1]):,} | {hits[0]:.1%} and {hits[1]:.1%} "
+        f"| {costs[0]:.2f} + {costs[1]:.2f} = **{sum(costs):.2f}** | {cold:.2f} |"
+    )
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("files", type=Path, nargs="+")
+    parser.add_argument("--articles", type=int, default=1000)
+    arguments = parser.parse_args()
+    rows = read_rows(arguments.files)
+    print(f"{len(rows)} articles of {sum(len(row['body'].split()) for row in rows) // len(rows)} words on average\n")
+    print(
+        "| Mode | Published | Calls: summarizer and judge | Cache hits | $ a 1,000 | If every call missed the cache |"
+    )
+    print("|---|---|---|---|---|---|")
+    for mode in MODES:
+        print(measure(mode, rows, arguments.articles), flush=True)
+
+
+if __name__ == "__main__":
+    main()

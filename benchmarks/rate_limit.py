@@ -1,0 +1,58 @@
+"""How much of a rate limit `sumgate judge` uses, and how often it is refused, with one process and with two.
+
+    python -m benchmarks.rate_limit PAIRS.jsonl [--rate 30] [--seconds 60]
+
+The loopback server keeps a token bucket that holds one second of the limit, and answers in a second. Counting starts at
+the first reply, so it takes in the slow start and the learning.
+"""
+
+import argparse
+import time
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from benchmarks.workload import read_rows, start_sumgate, write_rows
+from tests.support.model_server import ModelProcess
+
+
+def measure(rows: list[dict[str, Any]], workers: int, stated: bool, rate: float, seconds: float) -> str:
+    with ModelProcess(delay=1, rpm=rate * 60, limit_headers=stated) as server, TemporaryDirectory() as home:
+        pairs = write_rows(Path(home) / "pairs.jsonl", rows, int(2 * rate * seconds))
+        processes = []
+        try:
+            for worker in range(workers):
+                folder = Path(home) / str(worker)
+                folder.mkdir()
+                processes.append(start_sumgate(folder, server.env, "judge", pairs))
+            while not (before := server.stats)["answered"]:
+                if processes[0].poll() is not None:
+                    raise SystemExit((Path(home) / "0" / "stderr").read_text())
+                time.sleep(0.05)
+            started = time.monotonic()
+            time.sleep(seconds)
+            stats, elapsed = server.stats, time.monotonic() - started
+        finally:
+            for process in processes:
+                process.kill()
+                process.wait()
+    taken = stats["requests"] - stats["rate_limited"] - before["requests"] + before["rate_limited"]
+    used, refused = taken / (rate * elapsed), stats["rate_limited"] / stats["requests"]
+    return f"| {workers} | {'yes' if stated else 'no'} | {used:.1%} | {refused:.1%} of {stats['requests']:,} |"
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("pairs", type=Path, nargs="+")
+    parser.add_argument("--rate", type=float, default=30, help="calls a second")
+    parser.add_argument("--seconds", type=float, default=60)
+    arguments = parser.parse_args()
+    rows = read_rows(arguments.pairs)
+    print("| Processes | Limit stated in headers | Share of the limit used | Calls refused |\n|---|---|---|---|")
+    for stated in (True, False):
+        for workers in (1, 2):
+            print(measure(rows, workers, stated, arguments.rate, arguments.seconds), flush=True)
+
+
+if __name__ == "__main__":
+    main()
