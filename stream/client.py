@@ -28,7 +28,7 @@ class DeskLine:
     def __init__(self, options: KafkaOptions) -> None:
         self._options = options
         self._closing = AsyncExitStack()
-        self._turn = asyncio.Lock()
+        self._connecting = asyncio.Lock()
         self._outbox: Outbox | None = None
         self._prepared: set[Topic] = set()
 
@@ -53,9 +53,11 @@ class DeskLine:
             await prepare(self._options, new)
             self._prepared |= new
         try:
-            async with asyncio.timeout(_ANSWER_SECONDS), self._turn:
-                self._outbox = self._outbox or await self._closing.enter_async_context(Outbox(self._options))
-                await self._outbox.send(records)
+            async with asyncio.timeout(_ANSWER_SECONDS):
+                async with self._connecting:
+                    outbox = self._outbox or await self._closing.enter_async_context(Outbox(self._options))
+                    self._outbox = outbox
+                await outbox.send(records)
         except (KafkaError, OSError) as error:
             # Otherwise the producer would deliver the message long after its sender was told that it failed.
             await self.__aexit__()

@@ -18,7 +18,7 @@ from aiokafka.structs import RecordMetadata
 from faust.types import TP, Message
 
 from sumgate.adapters.metrics_stage import StageMetrics
-from sumgate.stream.faust_fixes import App, Consumer
+from sumgate.stream.faust_fixes import FETCH_BYTES, App, Consumer
 from sumgate.stream.ledger import Ledger
 from sumgate.stream.options import KafkaOptions
 from sumgate.stream.outbox import Outbox, Record
@@ -277,11 +277,13 @@ class Stage:
             ]
             # A full topic may have room again soon, so then the others are not waited on for long.
             fetched = await consumer.fetch(quotas, 1 if len(quotas) == len(topics) else 0.02) if quotas else {}
+            count = volume = 0
             for tp, records in fetched.items():
                 for record in records:
-                    ledger.fetched(tp, record.offset, len(record.value or b""))
+                    ledger.fetched(tp, record.offset, size := len(record.value or b""))
+                    count, volume = count + 1, volume + size
                     await consumer.deliver(tp, record)
-            behind = sum(map(len, fetched.values())) >= _BATCH // 5
+            behind = count >= _BATCH // 5 or volume >= FETCH_BYTES // 4
             await asyncio.sleep(0 if behind else self._pause if quotas else _PAUSE)
 
     async def _commit(self) -> None:

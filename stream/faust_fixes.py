@@ -21,6 +21,7 @@ from faust.types import TP
 from sumgate.stream.connection import connection
 from sumgate.stream.options import KafkaOptions
 
+FETCH_BYTES = 2**19
 _Result = TypeVar("_Result")
 Fetched = dict[TP, list[ConsumerRecord]]
 
@@ -51,7 +52,7 @@ class _Thread(driver.AIOKafkaConsumerThread):
             request_timeout_ms=int(options.drain_seconds * 1000) + session_ms + 20_000,
             # A stage that waits out an outage does not poll. The watchdog is what tells that from a stall.
             max_poll_interval_ms=2**31 - 1,
-            max_partition_fetch_bytes=2**19,
+            max_partition_fetch_bytes=FETCH_BYTES,
             # A partition whose records have been used up waits this long for the fetch of the idle ones to end.
             fetch_max_wait_ms=200,
         )

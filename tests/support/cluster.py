@@ -20,7 +20,8 @@ ROOT = Path(__file__).parents[2]
 class Broker:
     """`scripts/kafka`. It keeps its data in `folder`, so it can be stopped and started again."""
 
-    def __init__(self, folder, *settings):
+    def __init__(self, folder, *settings, arguments=()):
+        self.arguments = arguments
         self.port = free_port()
         self.address = f"127.0.0.1:{self.port}"
         self.folder = Path(folder)
@@ -29,7 +30,7 @@ class Broker:
 
     def start(self):
         log = self.folder / "kafka.log"
-        command = [ROOT / "scripts/kafka", str(self.port), "--data", self.folder / "kafka"]
+        command = [ROOT / "scripts/kafka", str(self.port), "--data", self.folder / "kafka", *self.arguments]
         with log.open("w") as output:
             self.process = subprocess.Popen(
                 command + [word for setting in self.settings for word in ("--set", setting)],
@@ -151,18 +152,18 @@ class Deployment:
 
         return KafkaOptions(**{name.removeprefix("SUMGATE_").lower(): value for name, value in self.env.items()})
 
-    def _environment(self, settings):
+    def environment(self, settings):
         own = {k: v for k, v in os.environ.items() if not k.startswith(("SUMGATE_", "ANTHROPIC_", "OPENAI_"))}
         return own | {name: str(value) for name, value in (self.env | settings).items()}
 
     def worker(self, *arguments, **settings):
-        self.workers.append(Worker(arguments, self._environment(settings), self.folder))
+        self.workers.append(Worker(arguments, self.environment(settings), self.folder))
         return self.workers[-1]
 
     def command(self, *arguments, **settings):
         """Run `sumgate` to its end."""
         command = [sys.executable, "-m", "sumgate", *map(str, arguments)]
-        environment = self._environment(settings)
+        environment = self.environment(settings)
         return subprocess.run(command, env=environment, cwd=self.folder, capture_output=True, text=True, timeout=300)
 
     def run(self, coroutine):
@@ -211,20 +212,24 @@ class Deployment:
 
         return wait_for(enough, seconds, f"{count} events on {topic}")
 
-    def committed(self, stage):
-        """The stage's committed offsets, by topic and partition."""
+    def administer(self, call):
+        """The result of `await call(admin_client)`."""
         from aiokafka.admin import AIOKafkaAdminClient
 
         async def ask():
             admin = AIOKafkaAdminClient(bootstrap_servers=self.broker.address)
             await admin.start()
             try:
-                offsets = await admin.list_consumer_group_offsets(f"{self.prefix}.{stage}")
+                return await call(admin)
             finally:
                 await admin.close()
-            return {(tp.topic.removeprefix(f"{self.prefix}."), tp.partition): at.offset for tp, at in offsets.items()}
 
         return self.run(ask())
+
+    def committed(self, stage):
+        """The stage's committed offsets, by topic and partition."""
+        offsets = self.administer(lambda admin: admin.list_consumer_group_offsets(f"{self.prefix}.{stage}"))
+        return {(tp.topic.removeprefix(f"{self.prefix}."), tp.partition): at.offset for tp, at in offsets.items()}
 
     def count(self, topic):
         """How many records the topic has had. Unlike `records`, it reads none."""

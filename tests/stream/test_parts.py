@@ -1,0 +1,70 @@
+"""The parts that need no broker."""
+
+import subprocess
+import sys
+
+import pytest
+from faust.types import TP
+from hypothesis import given
+from hypothesis import strategies as st
+
+from sumgate.agents.errors import BadSettings
+from sumgate.cli.kafka import KafkaSettings
+from sumgate.settings import load
+from sumgate.stream.alarms import Alarms
+from sumgate.stream.ledger import Ledger
+
+
+@given(st.lists(st.integers(0, 100), min_size=1, unique=True))
+def test_the_safe_offset_is_the_oldest_unfinished_whatever_the_order_and_the_gaps(finishing):
+    ledger, tp = Ledger(), TP("topic", 0)
+    for offset in sorted(finishing):
+        ledger.fetched(tp, offset, 10)
+    for done, offset in enumerate(finishing, 1):
+        ledger.finished(tp, offset)
+        assert ledger.safe_offsets() == {tp: min(finishing[done:], default=max(finishing) + 1)}
+    assert ledger.count.total() == ledger.size.total() == 0
+
+
+def test_alarms_look_at_every_story_only_once_an_hour():
+    scans = []
+    times = {"overdue": 5.0, "soon": 500.0, "tomorrow": 90_000.0}
+    alarms = Alarms(lambda: scans.append(1) or list(times.items()))
+    assert alarms.due(10) == ["overdue"]
+    alarms.set("new", 20)
+    assert [alarms.due(now) for now in (19, 20, 499, 500)] == [[], ["new"], [], ["soon"]]
+    assert len(scans) == 1
+    del times["overdue"], times["soon"]
+    assert alarms.due(90_000) == ["tomorrow"]
+
+
+@pytest.mark.parametrize(
+    ("settings", "complaint"),
+    [
+        ({"broker": "kafka://host:9092"}, "host:port"),
+        ({"broker": "host:99999"}, "host:port"),
+        ({"topic_prefix": "a b"}, "SUMGATE_TOPIC_PREFIX"),
+        ({"broker_password": "hunter2"}, "SUMGATE_BROKER_SASL"),
+        ({"broker_sasl": "plain", "broker_password": "hunter2"}, "SUMGATE_BROKER_USERNAME"),
+        ({"broker_sasl": "OAUTHBEARER"}, "SUMGATE_BROKER_TOKEN_URL"),
+        (
+            {
+                "broker_sasl": "OAUTHBEARER",
+                "broker_username": "client",
+                "broker_password": "hunter2",
+                "broker_token_url": "http://login.example/token",
+            },
+            "must be https",
+        ),
+    ],
+)
+def test_unusable_broker_settings_are_named_without_their_secret(settings, complaint):
+    with pytest.raises(BadSettings, match=complaint) as refusal:
+        load(KafkaSettings, **settings)
+    assert "hunter2" not in str(refusal.value)
+
+
+def test_stages_that_call_no_model_do_not_import_an_sdk():
+    modules = "sumgate.cli.stage, sumgate.stream.intake, sumgate.stream.desk, sumgate.stream.monitor"
+    code = f"import sys, {modules}; print([name for name in ('anthropic', 'openai') if name in sys.modules])"
+    assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout == "[]\n"
