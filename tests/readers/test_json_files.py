@@ -23,7 +23,7 @@ A, B, C = map(json.dumps, RECORDS)
         f"[\n{A},\n{B},\n{C},\n]\n",
         f"[{A},\n{B},\n{C}]\n",
         "\n".join(json.dumps(record, indent=1) for record in RECORDS),
-        f"```json\n// x\n{json.dumps(RECORDS, indent=2)}\n```\n",
+        f"```\n// x\n{json.dumps(RECORDS, indent=2)}\n```\n",
         json.dumps({"status": "ok", "totalResults": 3, "articles": RECORDS}),
         json.dumps({"response": {"results": RECORDS}}, indent=2),
     ],
