@@ -160,7 +160,7 @@ async def exchange(call: Awaitable[httpx2.Response]) -> Response:
     except anthropic.APIStatusError as error:
         response = error.response
     except (anthropic.APIConnectionError, httpx2.HTTPError, aiohttp.ClientError, OSError) as error:
-        return Response(0, f"no connection ({error.__cause__ or error})".encode(errors="replace"))
+        return Response.unreachable(error)
     return Response(response.status_code, response.content, response.headers)
 
 

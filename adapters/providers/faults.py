@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from email.utils import mktime_tz, parsedate_tz
 from time import time
-from typing import Literal
+from typing import Literal, Self
 
 Outcome = Literal["ok", "rate_limited", "unavailable", "timeout", "refused", "fatal"]
 
@@ -31,6 +31,10 @@ class Response:
     content: bytes
     headers: Mapping[str, str] = field(default_factory=dict)
     timed_out: bool = False
+
+    @classmethod
+    def unreachable(cls, error: Exception) -> Self:
+        return cls(0, f"no connection ({error.__cause__ or error})".encode(errors="replace"))
 
     @property
     def outcome(self) -> Outcome:

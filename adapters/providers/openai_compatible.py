@@ -2,11 +2,13 @@
 
 import logging
 import re
+from collections.abc import Awaitable
 from typing import Any
 
 import httpx2
 import openai
 
+from sumgate.adapters.providers import ollama
 from sumgate.adapters.providers.api import THINKING_ROOM, Tokens, count, foreign_headers, spelt_out, to_bytes
 from sumgate.adapters.providers.faults import Response
 from sumgate.adapters.providers.options import ChatOptions
@@ -17,6 +19,7 @@ log = logging.getLogger(__name__)
 
 _FORMATS = ("json_schema", "json_object", None)
 _ABOUT_FORMAT = re.compile(r"response[_ ]format|schema|json[_ ](object|mode)|structured output|grammar", re.IGNORECASE)
+_ABOUT_LIMIT = re.compile(r"max_(\w+_)?tokens|output tokens|the completion|maximum context length", re.IGNORECASE)
 _PROBLEMS = {"length": "the reply was cut at max_tokens", "content_filter": "the model refused to answer"}
 
 
@@ -32,8 +35,7 @@ class OpenAICompatible:
             )
         self.id = options.model
         self._format = 0
-        self._limit_name = "max_tokens" if options.base_url else "max_completion_tokens"
-        self._room = THINKING_ROOM
+        self._limit_name: str | None = "max_tokens" if options.base_url else "max_completion_tokens"
         headers: dict[str, Any] = dict.fromkeys(foreign_headers("OPENAI", options.base_url), openai.omit)
         if options.base_url:
             headers |= dict.fromkeys(("OpenAI-Organization", "OpenAI-Project"), openai.omit)
@@ -55,12 +57,13 @@ class OpenAICompatible:
         kind = _FORMATS[self._format]
         body: dict[str, Any] = {
             "model": self.id,
-            self._limit_name: prompt.max_tokens + self._room,
             "messages": [
                 {"role": "system", "content": prompt.system if kind == "json_schema" else spelt_out(prompt)},
                 {"role": "user", "content": prompt.user},
             ],
         }
+        if self._limit_name:
+            body[self._limit_name] = prompt.max_tokens + THINKING_ROOM
         if kind == "json_schema":
             body["response_format"] = {"type": kind, kind: {"name": "reply", "strict": True, "schema": prompt.schema}}
         elif kind:
@@ -68,21 +71,21 @@ class OpenAICompatible:
         return to_bytes(body)
 
     async def send(self, body: bytes) -> Response:
-        try:
-            response = await self._client.post("/chat/completions", cast_to=httpx2.Response, content=body)
-        except openai.APIStatusError as error:
-            response = error.response
-        except openai.APIConnectionError as error:
-            return Response(0, f"no connection ({error.__cause__ or error})".encode(errors="replace"))
-        return Response(response.status_code, response.content, response.headers)
+        response = await _exchange(self._client.post("/chat/completions", cast_to=httpx2.Response, content=body))
+        if ollama.FINGERPRINT in response.content:
+            url = str(self._client.base_url.join("../api/ps"))
+            return await ollama.unless_cut(
+                response, self.id, lambda: _exchange(self._client.get(url, cast_to=httpx2.Response))
+            )
+        return response
 
     def adapt(self, refusal: Response) -> None:
         message = refusal.message
-        if refusal.too_long:
-            self._room = 0
-        elif "max_completion_tokens" in message and self._limit_name == "max_tokens":
-            self._limit_name = "max_completion_tokens"
-        elif _ABOUT_FORMAT.search(message) and _FORMATS[self._format]:
+        if _ABOUT_LIMIT.search(message) and self._limit_name:
+            renamed = self._limit_name == "max_tokens" and "max_completion_tokens" in message and not refusal.too_long
+            # With no limit, a server allows what is left of its context.
+            self._limit_name = "max_completion_tokens" if renamed else None
+        elif _ABOUT_FORMAT.search(message) and not refusal.too_long and _FORMATS[self._format]:
             log.warning("%s refuses %s, so the schema goes in the prompt", self.id, _FORMATS[self._format])
             self._format += 1
 
@@ -104,3 +107,13 @@ class OpenAICompatible:
 
     async def aclose(self) -> None:
         await self._client.close()
+
+
+async def _exchange(call: Awaitable[httpx2.Response]) -> Response:
+    try:
+        response = await call
+    except openai.APIStatusError as error:
+        response = error.response
+    except openai.APIConnectionError as error:
+        return Response.unreachable(error)
+    return Response(response.status_code, response.content, response.headers)

@@ -3,7 +3,9 @@ import json
 
 import pytest
 
-from sumgate.agents.errors import BadSettings
+from sumgate.adapters.providers import ollama
+from sumgate.adapters.providers.faults import Response
+from sumgate.agents.errors import BadSettings, SkipArticle
 from tests.providers.prompts import ANSWER, prompt
 from tests.support.model_server import Fault, Raw
 
@@ -19,9 +21,9 @@ async def test_a_server_that_refuses_a_schema_gets_the_best_format_it_takes(conn
     assert [call.body.get("response_format") for call in model_server.requests] == [used] * 8
 
 
-async def test_room_for_thinking_is_given_up_when_the_context_is_small(connect, model_server):
+async def test_the_token_limit_is_left_to_a_server_whose_context_is_smaller(connect, model_server):
     too_long = Fault(400, "This model's maximum context length is 4096 tokens")
-    model_server.answer = lambda call: too_long if call.body["max_tokens"] > 4000 else None
+    model_server.answer = lambda call: too_long if call.body.get("max_tokens", 0) > 4000 else None
 
     assert (await (await connect("openai")).complete(prompt())).text == ANSWER
 
@@ -55,3 +57,28 @@ async def test_a_server_of_ones_own_needs_no_key_and_has_no_price(connect, model
 async def test_neither_a_url_nor_a_key_is_refused(connect):
     with pytest.raises(BadSettings, match="BASE_URL"):
         await connect("openai", base_url=None, api_key=None)
+
+
+def from_ollama(read):
+    choice = {"finish_reason": "stop", "message": {"content": ANSWER}}
+    usage = {"prompt_tokens": read, "completion_tokens": 5, "total_tokens": read + 5}
+    return json.dumps({"system_fingerprint": "fp_ollama", "choices": [choice], "usage": usage})
+
+
+@pytest.mark.parametrize(("read", "cut"), [(2048, False), (2998, True), (3000, True)])
+async def test_a_prompt_that_fills_ollamas_context_is_known_to_be_cut(read, cut):
+    async def running():
+        return Response(200, b'{"models": [{"name": "small:latest", "context_length": 3000}]}')
+
+    response = await ollama.unless_cut(Response(200, from_ollama(read).encode()), "small", running)
+
+    assert response.too_long is cut
+
+
+async def test_a_verdict_on_a_cut_prompt_is_refused_even_when_ollama_hides_its_context(connect, model_server):
+    model_server.script(Raw(from_ollama(4096)), Raw(from_ollama(4000)))
+    chat = await connect("openai")
+
+    with pytest.raises(SkipArticle, match="4096 tokens"):
+        await chat.complete(prompt())
+    assert (await chat.complete(prompt())).text == ANSWER
