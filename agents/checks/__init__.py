@@ -39,7 +39,7 @@ def run_checks(source: Source, draft: Draft, rubric: Rubric) -> tuple[Finding, .
     findings: list[Finding] = []
     for name, check in _CHECKS.items():
         mode = getattr(rubric.checks, name)
-        if mode == "off" or not (faults := list(check(proof))):
+        if mode == "off" or not (faults := _worst(check(proof))):
             continue
         findings += (
             Finding(
@@ -49,6 +49,18 @@ def run_checks(source: Source, draft: Draft, rubric: Rubric) -> tuple[Finding, .
                 sentence=fault.sentence,
                 text=fault.text,
             )
-            for fault in sorted(dict.fromkeys(faults), key=lambda fault: not fault.certain)[:_MOST_FINDINGS]
+            for fault in faults
         )
     return tuple(findings)
+
+
+def _worst(faults: Iterator[Fault]) -> list[Fault]:
+    """Certain faults first. Once there are enough of those, the check need look no further."""
+    found: list[Fault] = []
+    certain = 0
+    for fault in faults:
+        found.append(fault)
+        certain += fault.certain
+        if certain == _MOST_FINDINGS:
+            break
+    return found and sorted(dict.fromkeys(found), key=lambda fault: not fault.certain)[:_MOST_FINDINGS]

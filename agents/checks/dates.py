@@ -10,15 +10,17 @@ from sumgate.agents.text.calendar import MONTHS, RELATIVE_DAYS, WEEKDAYS
 from sumgate.agents.text.figure import Figure
 
 _OTHER_SENSE = re.compile(
-    r"(?:la|una|cada|misma|de la|aquella|esa) mañana|(?:am|den|jeden|frühen|nächsten|guten|heute|gestern) morgen"
+    r"(?:la|una|cada|misma|media|aquella|esa) mañana|(?:am|den|jeden|frühen|nächsten|guten|tag|woch) morgen"
+    r"|(?<=heute )morgen|(?<=gestern )morgen|[説声証発表判照透鮮不解究釈文]明日|[日基資根]本日|きょう(?:だい|と[市府]|りょく|いく|み)"
+    r"|あす(?:か|なろ)|[ぁ-ん](?<![はがをにもでと])(?:あす|あした|きょう)"
     r"|usa today|today['’]? (?:show|programme)|(?:the|his|her|their|its|our|my) last night"
     r"|hoy (?:en )?día|hoy por hoy|gaur egun|오늘날|今日的|明日香|[说证表声]明天|如今"
 )
 _NOWADAYS = re.compile(
     r"(?:today|tomorrow) ?['’]s (?:generation|world|society|youth|young|children|money|prices|standards|dollars)"
-    r"|\b(?:until|even|of|than) today|\b(?:still|remains?)\b[\w ]{0,40} today"
-    r"|^today,? (?:\w+ ){0,3}(?:is|are|most|many|only|remains?|still)\b(?! due| expected| set| to )"
-    r"|(?:hasta|aún|todavía) hoy|(?:bis|noch) heute|heutigen (?![a-z]+tag|mittwoch)|heute noch"
+    r"|\b(?:until|even|than|(?:world|youth|children|people) of) today|\b(?:still|remains?)\b(?:(?! to )[\w ]){0,40} today"
+    r"|^today,? (?:\w+ ){0,3}(?:is|are|most|many|only|remains?|still)\b(?! due| expected| set| to | \w+ing\b)"
+    r"|(?:hasta|aún|todavía) hoy|(?:bis|noch) heute|heutigen? (?![a-z]*tag|mittwoch)|heute noch"
     r"|jusqu.à aujourd|até hoje|今日では|今日まで"
 )
 _OTHER_YEAR = {
@@ -79,7 +81,7 @@ def check_relative_dates(proof: Proof) -> Iterator[Fault]:
 def _is_a_name(proof: Proof, start: int, end: int) -> bool:
     """USA Today, the Today programme, Tomorrow Never Dies."""
     text = proof.text
-    if not text[start].isupper():
+    if not text[start].isupper() or (text[start:end].isupper() and not text.endswith("USA ", 0, start)):
         return False
     before = text[max(proof.starts[proof.number_at(start) - 1], start - 8) : start].rstrip(" *")
     opens_a_title = text[end + 1 : end + 2].isupper() and f" {text[start : end + 4]}" in proof.source_text

@@ -8,6 +8,7 @@ from sumgate.agents.checks.dates import follows_from_date, speaks_of_this_year
 from sumgate.agents.checks.matching import Match, exact, match
 from sumgate.agents.checks.passage import TIME_NOUNS, Passage
 from sumgate.agents.checks.proof import Fault, Proof
+from sumgate.agents.checks.signs import changed_sign
 from sumgate.agents.checks.wording import is_chat
 from sumgate.agents.text.figure import Figure
 from sumgate.agents.text.sentences import LIST_MARKER
@@ -15,6 +16,8 @@ from sumgate.schemas.source import Sentence
 
 _COUNTABLE = 4
 """Up to this, a number in words may be the writer's own count of things that the source lists."""
+_SMALL = 12
+_MOST_RIVALS = 40
 _LONGEST_CITATION = 4000
 _YEARS = frozenset({"year", "año", "jahre", "jahren", "an", "ano", "urte", "년", "年"})
 _ABSENT = 'The figure "{}" is not in the source. Give it as the source does, or leave it out.'
@@ -67,16 +70,25 @@ def _examine(proof: Proof, number: int, sentence: Sentence) -> Iterator[_Remark]
         same = exact(claim, cited)
         if same and ((halves := _pair(claim, own)) is None or halves in cited.pairs):
             yield from _changed_margin(claim, own, same)
+            if changed_sign(claim, own, same, cited):
+                yield from _turned(claim, own, proof.once(_whole_source))
         elif same or match(claim, own, cited) is not Match.ROUNDED:
-            yield from _look_further(proof, claim, own, is_cited=bool(same) or not units)
+            yield from _look_further(proof, claim, own, cited, is_cited=bool(same) or not units)
 
 
-def _look_further(proof: Proof, claim: Figure, own: Passage, *, is_cited: bool) -> Iterator[_Remark]:
+def _turned(claim: Figure, own: Passage, source: Passage) -> Iterator[_Remark]:
+    if turn := changed_sign(claim, own, exact(claim, source), source):
+        yield _Remark("figure", turn.message, claim, turn.certain)
+
+
+def _look_further(proof: Proof, claim: Figure, own: Passage, cited: Passage, *, is_cited: bool) -> Iterator[_Remark]:
     source = proof.once(_whole_source)
     found = match(claim, own, source)
     if found < Match.ROUNDED and (_is_in_a_guess(claim, own, source) or _is_a_date_meant(proof, claim, own, source)):
         return
-    if found is Match.NONE:
+    if found < Match.ROUNDED and _takes_the_place_of_another(proof, claim, own, cited):
+        yield _Remark("figure", _ABSENT, claim)
+    elif found is Match.NONE:
         certain = _is_certain(claim, own, source) and not _may_be_this_year(proof, claim, own, source)
         if certain or not claim.implied:
             yield _Remark("figure", _ABSENT, claim, certain)
@@ -92,6 +104,7 @@ def _look_further(proof: Proof, claim: Figure, own: Passage, *, is_cited: bool) 
     elif not is_cited and not claim.implied:
         yield _Remark("figure_place", '"{}" is in the source, but not in the units that this sentence cites.', claim)
         yield from _changed_margin(claim, own, exact(claim, source))
+        yield from _turned(claim, own, source)
 
 
 def _is_a_claim(figure: Figure) -> bool:
@@ -139,6 +152,27 @@ def _is_in_a_guess(claim: Figure, own: Passage, source: Passage) -> bool:
         guess.implied and guess.start <= claim.start and claim.end <= guess.end and exact(guess, source)
         for guess in own.near(claim)
     )
+
+
+def _whole_draft(proof: Proof) -> Passage:
+    return Passage(proof.text, proof.language)
+
+
+def _takes_the_place_of_another(proof: Proof, claim: Figure, own: Passage, cited: Passage) -> bool:
+    """A count that might have been worked out is wrong when the cited units have another there, which the draft lacks."""
+    if claim.unit or claim.kind != "number" or not claim.spelled:
+        return False
+    around = own.neighbours(claim)
+    for rival in cited.figures[:_MOST_RIVALS]:
+        if rival.kind != "number" or rival.unit or rival.is_year or rival.implied:
+            continue
+        if claim.measure or rival.measure:
+            in_its_place = claim.measure == rival.measure or (bool(claim.measure) and claim.value == rival.value)
+        else:
+            in_its_place = rival.value <= _SMALL and bool(around & cited.neighbours(rival))
+        if in_its_place and not exact(rival, proof.once(_whole_draft)):
+            return True
+    return False
 
 
 def _is_certain(claim: Figure, own: Passage, source: Passage) -> bool:

@@ -66,6 +66,10 @@ def _lacks_its_script(proof: Proof, language: str) -> bool:
     return bool(proof.rubric.language) or language in language_shares(proof.source.body)
 
 
+def _is_latin(text: str) -> bool:
+    return len(_LOWER_CASE_WORD.findall(text, 0, 200)) > 1
+
+
 def check_language(proof: Proof) -> Iterator[Fault]:
     wanted = proof.language
     if wanted is None or (wanted == "en" and proof.folded.count(" the ") * 150 > len(proof.text)):
@@ -84,7 +88,8 @@ def check_language(proof: Proof) -> Iterator[Fault]:
         return
     # German capitalizes its nouns too.
     prose = proof.text if found == "de" else prose
-    if count_words(prose, found) >= (3 if found in _SCRIPTS else _FEWEST_WORDS_TO_TELL):
+    in_another_script = found in _SCRIPTS or _is_latin(proof.folded) != _is_latin(proof.folded_source)
+    if count_words(prose, found) >= (3 if in_another_script else _FEWEST_WORDS_TO_TELL):
         yield Fault(
             f"The summary is in the wrong language, {language_name(found)}. Write it in {language_name(wanted)}.",
             certain=found in language_shares(prose) and not any({found, wanted} <= pair for pair in _CLOSE_LANGUAGES),

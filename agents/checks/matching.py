@@ -6,6 +6,7 @@ from enum import IntEnum
 from sumgate.agents.checks.passage import MEASURES, SPAN_STEMS, TIME_NOUNS, Passage
 from sumgate.agents.text.figure import Figure
 from sumgate.agents.text.figure_words import PERCENT, POINTS, same_unit
+from sumgate.agents.text.measures import POINT
 
 _CENTURY = re.compile(r"[ -]?(?:century|\. jahrhundert|세기|世紀|世纪)")
 _DECADE_AFTER = re.compile(r"[대代]")
@@ -42,6 +43,10 @@ def _agrees(claim: Figure, figure: Figure) -> bool:
         return False
     claimed, given = ("" if one.kind == "label" else one.unit for one in (claim, figure))
     if (claim.borrowed and not given) or (figure.borrowed and not claimed):
+        return True
+    if claim.measure and (figure.measure or given):
+        return claim.measure == figure.measure or (claim.measure, given) == (POINT, POINTS)
+    if (claimed, figure.measure) == (POINTS, POINT):
         return True
     # An amount may drop its currency, but a count is no percentage.
     return same_unit(claimed, given) if claimed else given not in (PERCENT, POINTS)
@@ -138,9 +143,11 @@ def _perhaps(claim: Figure, sentence: Passage, passage: Passage) -> bool:
             if _agrees(claim, figure):
                 if value in (claim.remote, figure.remote):
                     return True
+            elif figure.measure or claim.measure:
+                continue
             elif not figure.unit and (passage.has_unit_near(figure, claim.unit) or _may_be_money(claim, passage)):
                 # A number with a noun of its own borrows no unit.
-                if len(passage.noun(figure)) < 4 or passage.noun(figure) in (sentence.noun(claim), "point", "punto"):
+                if len(passage.noun(figure)) < 4 or passage.noun(figure) == sentence.noun(claim):
                     return True
             elif not claim.unit and len(sentence.noun(claim)) < 4 and sentence.has_unit_near(claim, figure.unit):
                 return True

@@ -45,7 +45,7 @@ class Passage:
     """A text and its figures."""
 
     def __init__(self, text: str, language: str | None) -> None:
-        self.text = fold(text)
+        self.text, self.language = fold(text), language
         self.figures = find_figures(text, language)
 
     @cached_property
@@ -140,6 +140,14 @@ class Passage:
         before = self.text[max(figure.start - 7, 0) : figure.start]
         if len(before) == 7 and before[:6].isalpha():
             yield f"{before}#"
+
+    def neighbours(self, figure: Figure) -> set[str]:
+        """The word before a figure and the stems of the long words just after it."""
+        before = _WORD.findall(self.text, max(figure.start - 20, 0), figure.start)[-1:]
+        after = _WORD.findall(self.text, figure.end, figure.end + 40)[:3]
+        return {f"{word} #" for word in before if word not in _LINKING_WORDS} | {
+            word[:5] for word in after if len(word) > 3 and word not in _LINKING_WORDS
+        }
 
     def near(self, figure: Figure) -> list[Figure]:
         first, last = (bisect_left(self.figures, figure.start + way * _UNIT_REACH, key=_start) for way in (-1, 1))

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import accumulate
+from operator import itemgetter
 from typing import Any, TypeVar, cast
 
 from sumgate.agents.source import citable
@@ -62,7 +63,8 @@ class Proof:
         return [self.units[name] for name in dict.fromkeys(sentence.evidence) if name in self.units]
 
     def is_quoted(self, at: int) -> bool:
-        return any(start <= at < end for start, end in self.quotations)
+        last = bisect_right(self.quotations, at, key=itemgetter(0)) - 1
+        return last >= 0 and at < self.quotations[last][1]
 
     def number_at(self, at: int) -> int:
         return bisect_right(self.starts, at)

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterator
-from itertools import accumulate
+from itertools import accumulate, pairwise
 
 from sumgate.agents.checks.form import check_language
 from sumgate.agents.checks.proof import Fault, Proof
@@ -19,6 +19,10 @@ _SENTENCE_END = re.compile(r"(?<=[.!?])\s|。")
 _EDGES = " \n.,;:!?。、"
 _SHOWN = 200
 _MOST_TRIES = 50
+_SHORT_GAP = 16
+_DENIALS = frozenset(
+    "not no never cannot cant dont doesnt didnt wont nunca jamas nicht nie niemals kein keine keinen 안 못".split()  # noqa: SIM905
+)
 
 
 def _words(text: str) -> list[str]:
@@ -39,6 +43,17 @@ class _Letters:
     def holds(self, parts: list[list[str]]) -> bool:
         """Whether the runs of words are all here, whole and in this order."""
         return self._holds_as_spaced(parts) or self._holds_spaced_otherwise(parts)
+
+    def holds_only_across_a_denial(self, parts: list[list[str]]) -> bool:
+        """Whether two runs of words are parted by "not" and little else, as in "we will ... close"."""
+        for first, second in pairwise(map(" ".join, parts)):
+            if f" {first} {second} " in self._spaced:
+                continue
+            at = self._spaced.find(f" {first} ") + len(first) + 2
+            gap, found, _ = self._spaced[at : at + _SHORT_GAP + len(second)].partition(f" {second} ")
+            if found and not _DENIALS.isdisjoint(gap.split()):
+                return True
+        return False
 
     def _holds_as_spaced(self, parts: list[list[str]]) -> bool:
         at = 0
@@ -90,7 +105,10 @@ def is_in_source(proof: Proof, start: int, end: int) -> bool:
     if at >= 0 and not source[at - 1 : at].isalnum() and source[at + len(quoted) :][:1] in ' .,"”':
         return True
     # Square brackets may be the source's own, or the summary's insertion.
-    readings = _letters([quoted]), _letters(_OMISSION.split(quoted))
+    readings = [_letters([quoted])]
+    pieces = _letters(_OMISSION.split(quoted))
+    if pieces not in readings and not proof.once(_source_letters).holds_only_across_a_denial(pieces):
+        readings.append(pieces)
     return any(proof.once(text).holds(parts) for text in (_source_letters, _speech_letters) for parts in readings)
 
 
@@ -107,6 +125,8 @@ def check_quotations(proof: Proof) -> Iterator[Fault]:
         certain = False
         if proof.translated or proof.once(_is_in_another_language):
             message = f'The quotation "{shown}" is a translation. Compare it with the words in the source.'
+        elif proof.once(_source_letters).holds_only_across_a_denial(_letters(_OMISSION.split(quoted))):
+            message, certain = f'The quotation "{shown}" leaves out a denial. Quote it whole.', True
         elif len(sentences) > 1 and all(proof.once(_source_letters).holds([part]) for part in sentences):
             message = f'The quotation "{shown}" joins sentences that stand apart in the source.'
         else:

@@ -30,15 +30,15 @@ MONTHS = {name: month for month, names in enumerate(_MONTHS, 1) for name in name
 RELATIVE_DAYS: dict[str, dict[str, int]] = {
     "en": {"yesterday": -1, "last night": -1, "tomorrow": 1, "today": 0, "tonight": 0}
     | {f"this {part}": 0 for part in ("morning", "afternoon", "evening")},
-    "es": {"anteayer": -2, "ayer": -1, "anoche": -1, "pasado mañana": 2, "hoy": 0, "mañana": 1}
+    "es": {"anteayer": -2, "antier": -2, "anteanoche": -2, "ayer": -1, "anoche": -1, "pasado mañana": 2, "hoy": 0, "mañana": 1}
     | {f"esta {part}": 0 for part in ("mañana", "tarde", "noche", "madrugada")},
-    "de": {"vorgestern": -2, "gestern": -1, "gestrigen": -1, "heute": 0, "heutigen": 0}
-    | {"übermorgen": 2, "morgen": 1, "morgigen": 1},
+    "de": {"vorgestern": -2, "gestern": -1, "heute": 0, "morgen": 1, "übermorgen": 2}
+    | {f"{stem}{end}": days for stem, days in {"gestrig": -1, "heutig": 0, "morgig": 1}.items() for end in ("e", "en")},
     "fr": {"avant-hier": -2, "hier": -1, "aujourd'hui": 0, "aujourd’hui": 0, "ce soir": 0, "ce matin": 0, "demain": 1},
     "pt": {"anteontem": -2, "ontem": -1, "hoje": 0, "amanhã": 1},
     "it": {"ieri": -1, "oggi": 0, "stasera": 0, "domani": 1},
     "eu": {"herenegun": -2, "atzo": -1, "gaur": 0, "bihar": 1, "etzi": 2},
-    "ko": {"그저께": -2, "어제": -1, "어젯밤": -1, "오늘": 0, "내일": 1, "모레": 2},
+    "ko": {"그저께": -2, "어제": -1, "어젯밤": -1, "오늘": 0, "금일": 0, "내일": 1, "모레": 2},
     "ja": {
         "一昨日": -2,
         "昨日": -1,
@@ -46,6 +46,11 @@ RELATIVE_DAYS: dict[str, dict[str, int]] = {
         "昨夜": -1,
         "今日": 0,
         "本日": 0,
+        "きょう": 0,
+        "あした": 1,
+        "あす": 1,
+        "昨晩": -1,
+        "今晩": 0,
         "今夜": 0,
         "今朝": 0,
         "明後日": 2,

@@ -5,6 +5,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
+from operator import itemgetter
 
 from sumgate.agents.text.words import HAN, HANGUL, KANA, spaced
 
@@ -21,6 +22,7 @@ _MOST_HOLDERS = 50
 """A word that is in more units than this points to none of them."""
 _WORTHWHILE = 0.12
 """The share of a sentence that one more unit must cover to be cited."""
+_weight = itemgetter(1)
 
 
 def find_evidence(sentences: Sequence[str], units: Sequence[str]) -> list[list[int]]:
@@ -76,20 +78,16 @@ def _forms(stem: str) -> dict[str, str]:
 
 def _cover(holders: list[set[int]], count: int) -> list[int]:
     wanted = [(units, math.log(1 + count / len(units))) for units in holders]
-    gains: dict[int, float] = defaultdict(float)
-    for units, weight in wanted:
-        for unit in units:
-            gains[unit] += weight
-    worthwhile = _WORTHWHILE * sum([weight for _, weight in wanted])
+    worthwhile = _WORTHWHILE * sum(map(_weight, wanted))
     chosen: list[int] = []
-    while gains and len(chosen) < _MOST_UNITS:
-        chosen.append(best := max(sorted(gains), key=gains.__getitem__))
+    while wanted and len(chosen) < _MOST_UNITS and sum(map(_weight, wanted)) >= worthwhile:
+        gains: dict[int, float] = {}
+        for units, weight in wanted:
+            for unit in units:
+                gains[unit] = gains.get(unit, 0.0) + weight
+        best = max(sorted(gains), key=gains.__getitem__)
+        if chosen and gains[best] < worthwhile:
+            break
+        chosen.append(best)
         wanted = [term for term in wanted if best not in term[0]]
-        gains = {
-            unit: gain
-            for unit, most in gains.items()
-            if most >= worthwhile
-            and unit != best
-            and (gain := sum([weight for units, weight in wanted if unit in units])) >= worthwhile
-        }
     return sorted(chosen) or [0]

@@ -19,6 +19,8 @@ class Figure:
     """A label is part of a name, as in F-16."""
     unit: str = ""
     """A currency, `%` or percentage points; for a label, its letters."""
+    measure: str = ""
+    """Miles, tonnes or months, where it has no unit."""
     margin: str = ""
     """`about`, `over` or `under`."""
     also: tuple[float, ...] = ()

@@ -52,6 +52,16 @@ UNITS_BEFORE = _names(
         "rupee": "₹|rs|rs.|inr",
         "real": "r$|brl",
         "franc": "chf",
+        "New Zealand dollar": "nz$|nzd",
+        "Singapore dollar": "s$|sgd",
+        "rouble": "₽",
+        "krona": "sek|nok|dkk",
+        "lira": "₺",
+        "naira": "₦|ngn",
+        "shekel": "₪",
+        "hryvnia": "₴|uah",
+        "peso": "₱|mxn",
+        "baht": "฿|thb",
         PERCENT: "百分之|ehuneko",
     }
 )
@@ -59,9 +69,9 @@ UNITS_AFTER = _names(
     {
         POINTS: "percentage point|percentage points|percentage-point|puntos porcentuales|punto porcentual"
         "|prozentpunkt|prozentpunkte|prozentpunkten|points de pourcentage|pontos percentuais|%p|%포인트"
-        "|% 포인트|퍼센트포인트|%ポイント|个百分点",
+        "|% 포인트|퍼센트포인트|퍼센트 포인트|%ポイント|パーセントポイント|个百分点|pp|ppt|ppts|p.p.|percent points|% points",
         PERCENT: "%|percent|per cent|per-cent|pct|pc|por ciento|por cien|prozent|pour cent|por cento|per cento"
-        "|procent|퍼센트|프로|パーセント",
+        "|prozentig|prozentige|prozentigen|prozentiger|prozentiges|%ige|%igen|procent|퍼센트|프로|パーセント",
         "dollar": "$|dollar|dollars|dólar|dólares|dolar|dollari|달러|ドル",
         "US dollar": "usd|us-dollar|us dollars|u.s. dollars|米ドル|美元",
         "Canadian dollar": "canadian dollars|cad",
@@ -76,7 +86,19 @@ UNITS_AFTER = _names(
         "real": "reais",
         "franc": "chf|francs|swiss francs|franken|francos",
         "peso": "peso|pesos",
-        "rouble": "rubles|roubles|rublos|rubel|루블",
+        "rouble": "₽|rubles|roubles|rublos|rubel|루블|ルーブル",
+        "krona": "sek|nok|dkk|krona|kronor|krone|kroner|kronen|coronas",
+        "lira": "lira|liras|lire|리라",
+        "naira": "naira",
+        "shekel": "shekel|shekels|schekel",
+        "hryvnia": "hryvnia|hryvnias",
+        "baht": "baht|바트|バーツ",
+        "rand": "rand",
+        "zloty": "zloty|zlotys",
+        "dirham": "dirham|dirhams",
+        "riyal": "riyal|riyals",
+        "rupiah": "rupiah",
+        "ringgit": "ringgit",
     }
 )
 
@@ -107,7 +129,7 @@ MARGINS_BEFORE = _names(
 MARGINS_AFTER = _names(
     {
         "about": "or so|inguru|가량|정도|안팎|쯤|前後|程度|ほど|左右",
-        "over": "+|-plus|or more|baino gehiago|여|이상|넘|以上|超|余|多",
+        "over": "+|-plus|or more|baino gehiago|여|이상|넘|以上|超|を超|を上回|余|多",
         "under": "or less|or fewer|baino gutxiago|미만|이하|가까이|未満|以下|近く|弱",
     }
 )

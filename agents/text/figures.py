@@ -8,6 +8,7 @@ from itertools import pairwise
 
 from sumgate.agents.text import figure_words as words
 from sumgate.agents.text.figure import Figure, join_range
+from sumgate.agents.text.measures import measure_at
 from sumgate.agents.text.numerals import POINT_LANGUAGES, POWER_SIGNS, read_digits, read_powers, tidy
 from sumgate.agents.text.spelled import find_roman, find_spelled
 from sumgate.agents.text.words import fold
@@ -55,6 +56,9 @@ _ARTICLE = re.compile(r"[ -]a\b")
 _DASH = re.compile(r" ?[-–—:~〜] ?")
 _LINK = re.compile(r"[ -]?(?:to|and|or|al?|y|o|bis|und|auf|zu|à|et|e|eta|대|対|比|에서|から|至|到)[ -]?(?:el )?")
 _WIDE = dict(zip("．，％：＄￥￦￡－～", ".,%:$¥₩£-~", strict=True))
+_RAISED_POINT = re.compile(r"・(?<=\d・)(?=\d{1,3}(?:[%倍兆億万]|[ァ-ヺ]))")
+_ERA = re.compile("(令和|平成|昭和)(元|\\d\\d?)年")
+_ERAS = {"令和": 2018, "平成": 1988, "昭和": 1925}
 _IDIOMS = ("24/7", "9/11")
 _LOOK_BACK = 32
 
@@ -101,6 +105,11 @@ class _Reader:
         for wide in () if text.isascii() else filter(text.__contains__, _WIDE):
             self.text = self.text.replace(wide, _WIDE[wide])
         self.guesses: list[Figure] = []
+        if language == "ja":
+            self.text = _RAISED_POINT.sub(".", self.text)
+            for era in _ERA.finditer(self.text):
+                year = _ERAS[era[1]] + int(era[2].replace("元", "1"))
+                self.guesses.append(Figure(*era.span(), year, implied=True))
 
     def in_digits(self) -> Iterator[Figure]:
         text, at = self.text, 0
@@ -242,12 +251,14 @@ class _Reader:
                 figure.unit, figure.end = figure.unit or words.UNITS_AFTER[unit[1]], unit.end()
         elif text.startswith(("割", "成"), figure.end) and figure.value <= 10:
             figure.unit, figure.value, figure.step, figure.end = words.PERCENT, figure.value * 10, 10, figure.end + 1
-        if letter is not None and not figure.unit:
-            figure.also = (letter,)
+        if not figure.unit:
+            figure.measure, figure.also = measure_at(text, figure.end), () if letter is None else (letter,)
         if before[2]:
             figure.margin = words.MARGINS_BEFORE[before[2][::-1]]
         elif margin := grammar.margin_after.match(text, figure.end):
             figure.margin = words.MARGINS_AFTER[margin[1]]
+        elif figure.unit and text.startswith(("대", "台"), figure.end):
+            figure.margin = "over"
 
     def _add_half(self, figure: Figure) -> None:
         if half := _AND_A_HALF.match(self.text, figure.end):

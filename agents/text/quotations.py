@@ -4,7 +4,7 @@ import re
 
 from sumgate.agents.text.words import UNSPACED_FROM
 
-_MARK = re.compile(r"``|''|[\"“”„«»「」『』‘’‚'`]")
+_MARK = re.compile(r"``|''|[\"“”„«»‹›「」『』｢｣〝〞〟＂‘’‚'`]")
 _CLOSERS = {
     '"': ('"', "”", "''"),
     "“": ("”", '"', "''", "“"),
@@ -14,6 +14,11 @@ _CLOSERS = {
     "„": ("“", "”", '"'),
     "«": ("»",),
     "»": ("«",),
+    "‹": ("›",),
+    "›": ("‹",),
+    "｢": ("｣",),
+    "〝": ("〟", "〞"),
+    "＂": ("＂",),
     "「": ("」",),
     "『": ("』",),
     "'": ("'", "’"),
@@ -69,6 +74,6 @@ def _joins(character: str) -> bool:
 def _opens(mark: str, before: str, after: str, text: str, end: int) -> bool:
     if mark in ("'", "‘"):
         return not (_joins(before) or before in ".,!?" or after.isspace() or _CLIPPED.match(text, end))
-    if mark in ('"', "''", "”", "»"):
+    if mark in ('"', "''", "”", "»", "›"):
         return not (_joins(before) or before in ".!?") and (mark == '"' or not after.isspace())
     return True

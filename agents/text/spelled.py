@@ -1,8 +1,8 @@
 """Finding numbers that are written in words."""
 
 import re
-from collections.abc import Callable, Iterator
-from functools import cache, lru_cache
+from collections.abc import Iterator
+from functools import cache
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -13,13 +13,17 @@ from sumgate.agents.text.words import spaced
 _NEXT_WORD = re.compile(r"(?: - |[ -])([^\W\d_]{1,60})")
 _JOINERS = frozenset({"and", "point", "y", "coma", "et", "virgule", "e", "vírgula", "und", "komma"})
 _MOST_WORDS = 10
+_LONGEST_WORD = 60
+_MOST_REMEMBERED = 100_000
 _COMPOUND = re.compile(
     r"(?:fold|mal|(?:jährig|tägig|stündig|wöchig|monatig|köpfig|fach|malig)(?:e[mnrs]?)?|(?<=gei)ta)$"
 )
 _ROMAN = re.compile(r"[IVXL][IVXL]{1,6}\b")
 _ROMAN_VALUES = {"I": 1, "V": 5, "X": 10, "L": 50}
 _VAGUE = frozenset({"hundreds", "thousands", "cientos", "miles", "ciento", "cento", "cents", "o", "oh", "nought"})
-_ALSO_WORDS = {"fr": {"neuf"}, "de": {"acht", "null"}, "pt": {"dos"}, "it": {"sei"}, "en": {"zero"}}
+_ALSO_WORDS = {"fr": {"neuf"}, "de": {"null"}, "pt": {"dos"}, "it": {"sei"}, "en": {"zero"}}
+_HEED = re.compile(r"außer acht|acht (?:zu )?(?:ge)?(?:geben|nehmen)|(?:in|g[aie]b\w*) acht[.,!]")
+"""The German for eight also means heed."""
 
 
 class Spelled(NamedTuple):
@@ -47,9 +51,9 @@ def _large(language: str) -> dict[str, float]:
 
 def _alphabetic(text: str, language: str) -> Iterator[Spelled]:
     large = _large(language)
-    numbers = set(filter(_recognizer(language), [word for word in spaced(text).split() if 1 < len(word) < 60]))
+    numbers = _vocabulary(language).numbers_among(spaced(text).split())
     done = 0
-    for start, word in sorted(place for number in numbers for place in _places(text, number)):
+    for start, word in sorted([place for number in numbers for place in _places(text, number)]) if numbers else ():
         if start < done:
             continue
         if word in large:
@@ -73,15 +77,28 @@ def _places(text: str, word: str) -> Iterator[tuple[int, str]]:
             yield at, word
 
 
-@cache
-def _recognizer(language: str) -> Callable[[str], bool]:
-    @lru_cache(maxsize=50_000)
-    def is_a_number(word: str) -> bool:
-        if word in _VAGUE or not word.isalpha():
-            return False
-        return word in _large(language) or bool(read_words(word, language)) or _implied(word, language) is not None
+class _Vocabulary:
+    """Remembers the words that are no numbers, which are nearly all, so that a text is sifted in one step."""
 
-    return is_a_number
+    def __init__(self, language: str) -> None:
+        self._language = language
+        self._plain: set[str] = set()
+
+    def numbers_among(self, words: list[str]) -> list[str]:
+        if len(self._plain) > _MOST_REMEMBERED:
+            self._plain = set()
+        return [word for word in set(words) - self._plain if len(word) < _LONGEST_WORD and self._is_a_number(word)]
+
+    def _is_a_number(self, word: str) -> bool:
+        language = self._language
+        if len(word) > 1 and word.isalpha() and word not in _VAGUE:
+            if word in _large(language) or read_words(word, language) or _implied(word, language) is not None:
+                return True
+        self._plain.add(word)
+        return False
+
+
+_vocabulary = cache(_Vocabulary)
 
 
 def _implied(word: str, language: str) -> float | None:
@@ -113,6 +130,7 @@ def _longest(text: str, start: int, end: int, language: str) -> Spelled | None:
         if reading := read_words(words, language):
             value, ordinal = reading
             implied = ordinal or value == 1 or words in _ALSO_WORDS.get(language, ())
+            implied = implied or (words == "acht" and bool(_HEED.search(text, max(start - 20, 0), end + 12)))
             return Spelled(start, end, value, implied, ordinal)
     return None
 
@@ -132,12 +150,12 @@ def _korean(text: str) -> Iterator[Spelled]:
         tens, ones, sino = found.groups()
         value = read_powers(sino)[0] if sino else KOREAN_TENS.get(tens, 0) + KOREAN_ONES.get(ones, 0)
         # Most of these syllables also begin ordinary words; a space before the counter marks a number.
-        spaced = text.startswith(" ", found.end())
-        yield Spelled(*found.span(), value, implied=value == 1 or not spaced or len(sino or "..") < 2)
+        marked = text.startswith(" ", found.end()) or found[0].endswith(("다섯", "여섯", "일곱", "여덟", "아홉"))
+        yield Spelled(*found.span(), value, implied=value == 1 or not marked or len(sino or "..") < 2)
 
 
 _HAN_NUMBER = re.compile(rf"(?<![\d数數几何])[{HAN_DIGIT_SIGNS}十百千][{HAN_DIGIT_SIGNS}十百千万萬億亿兆]{{0,24}}")
-_HAN_COUNTER = re.compile("[人名件円元年歳岁個个台回社隻棟]|ドル|美元|パーセント")
+_HAN_COUNTER = re.compile("[人名件円元年歳岁個个台回社隻棟]|[カヵかヶケ][所月国]|ドル|美元|パーセント")
 
 
 def _han(text: str) -> Iterator[Spelled]:
