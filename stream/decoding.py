@@ -4,8 +4,9 @@ import logging
 from collections.abc import Iterable
 from typing import Generic, TypeVar
 
-from faust.types import Message
 from pydantic import TypeAdapter, ValidationError
+
+from sumgate.stream.faust_fixes import Message
 
 log = logging.getLogger(__name__)
 

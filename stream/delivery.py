@@ -10,15 +10,15 @@ import time
 from collections import Counter
 from collections.abc import Awaitable, Callable, Coroutine, Iterable, Sequence
 from contextlib import suppress
-from typing import Any, cast
+from typing import Any, NamedTuple, cast
 
 import faust
 from aiokafka.errors import IllegalStateError, KafkaError
 from aiokafka.structs import RecordMetadata
-from faust.types import TP, Message
+from faust.types import TP
 
 from sumgate.adapters.metrics_stage import StageMetrics
-from sumgate.stream.faust_fixes import FETCH_BYTES, App, Consumer
+from sumgate.stream.faust_fixes import FETCH_BYTES, App, Consumer, Message, Parcel
 from sumgate.stream.ledger import Ledger
 from sumgate.stream.options import KafkaOptions
 from sumgate.stream.outbox import Outbox, Record
@@ -38,6 +38,12 @@ _PAUSE = 0.015
 Work = Coroutine[Any, Any, None]
 
 
+class _Reading(NamedTuple):
+    limit: int
+    """The most messages of the topic that may be unfinished."""
+    take: Callable[[Message], None]
+
+
 class Stage:
     def __init__(self, name: str, options: KafkaOptions, outbox: Outbox, metrics: StageMetrics) -> None:
         self.name = name
@@ -50,7 +56,7 @@ class Stage:
         self.progress_at = time.monotonic()
         self._ledger = Ledger()
         self._committed: dict[TP, int] = {}
-        self._limits: dict[str, int] = {}
+        self._reads: dict[str, _Reading] = {}
         self._pause = _PAUSE
         self._tables: list[Table] = []
         self._on_assigned: list[Callable[[], Awaitable[object]]] = []
@@ -77,29 +83,27 @@ class Stage:
             await work(message)
             self._finished([message])
 
-        self._agent([topic], concurrency, lambda message: self._spawn(finish(message), self._working))
+        def take(message: Message) -> None:
+            self._spawn(finish(message), self._working)
+
+        self._reads[topic.named(self.options)] = _Reading(concurrency, take)
 
     def batches(self, topics: Sequence[Topic], work: Callable[[list[Message]], Work], pause: float = _PAUSE) -> None:
         """Work on one list at a time, each partition in order. A longer pause gives longer lists."""
         self._pause = pause
 
         async def finish() -> None:
-            # Faust hands over one message at each turn of the loop.
-            size = 0
-            while size < (size := len(self._waiting)):
-                for _ in range(4):
-                    await asyncio.sleep(0)
             async with self._serial:
                 batch, self._waiting = self._waiting, []
                 await work(batch)
             self._finished(batch)
 
         def take(message: Message) -> None:
-            self._waiting.append(message)
-            if len(self._waiting) == 1:
+            if not self._waiting:
                 self._spawn(finish(), self._working)
+            self._waiting.append(message)
 
-        self._agent(topics, _BATCH, take)
+        self._reads |= {topic.named(self.options): _Reading(_BATCH, take) for topic in topics}
 
     def table(self, topic: Topic) -> Table:
         self._tables.append(Table(self.app, topic, self.send))
@@ -228,25 +232,21 @@ class Stage:
         if not self._fault.done():
             self._fault.set_exception(error)
 
-    def _agent(self, topics: Sequence[Topic], limit: int, take: Callable[[Message], object]) -> None:
-        names = [topic.named(self.options) for topic in topics]
-        self._limits |= dict.fromkeys(names, limit)
-
-        async def agent(stream: faust.StreamT[bytes]) -> None:
-            async for event in stream.noack().events():
-                if self._accepting:
-                    take(event.message)
-
-        self.app.agent(self.app.topic(*names), name=f"{self.name}.{topics[0]}")(agent)
+    async def _agent(self, stream: faust.StreamT[bytes]) -> None:
+        async for event in stream.noack().events():
+            if self._accepting:
+                for message in cast(Parcel, event.message).messages:
+                    self._reads[message.topic].take(message)
 
     def _finished(self, messages: list[Message]) -> None:
         if self._accepting:
             for message in messages:
-                self._ledger.finished(message.tp, message.offset)
+                self._ledger.finished(TP(message.topic, message.partition), message.offset)
             self.metrics.handled(len(messages))
             self.progress()
 
     async def _start(self) -> None:
+        self.app.agent(self.app.topic(*self._reads), name=self.name)(self._agent)
         await self.app.start()
         self.background(self._count_unread())
         while not self.app.should_stop:
@@ -261,29 +261,29 @@ class Stage:
             await asyncio.wait([self._spawn(_call(work), self._working)])
         if self._fault.done():
             return
-        self._assigned = [tp for tp in partitions if tp.topic in self._limits]
+        self._assigned = [tp for tp in partitions if tp.topic in self._reads]
         self.joined = self._flowing = True
         self.progress()
         await self._fetch()
 
     async def _fetch(self) -> None:
         ledger, consumer = self._ledger, self._consumer
-        topics = {name: mine for name in self._limits if (mine := [tp for tp in self._assigned if tp.topic == name])}
+        topics = {name: mine for name in self._reads if (mine := [tp for tp in self._assigned if tp.topic == name])}
         while topics:
             quotas = [
                 (mine, room)
                 for name, mine in topics.items()
-                if (room := self._limits[name] - ledger.count[name]) > 0 and ledger.size[name] < _BYTES_IN_FLIGHT
+                if (room := self._reads[name].limit - ledger.count[name]) > 0 and ledger.size[name] < _BYTES_IN_FLIGHT
             ]
             # A full topic may have room again soon, so then the others are not waited on for long.
             fetched = await consumer.fetch(quotas, 1 if len(quotas) == len(topics) else 0.02) if quotas else {}
-            count = volume = 0
-            for tp, records in fetched.items():
-                for record in records:
-                    ledger.fetched(tp, record.offset, size := len(record.value or b""))
-                    count, volume = count + 1, volume + size
-                    await consumer.deliver(tp, record)
-            behind = count >= _BATCH // 5 or volume >= FETCH_BYTES // 4
+            messages = [message for some in fetched.values() for message in some]
+            sizes = [len(message.value or b"") for message in messages]
+            for message, size in zip(messages, sizes, strict=True):
+                ledger.fetched(TP(message.topic, message.partition), message.offset, size)
+            if messages:
+                await consumer.deliver(messages)
+            behind = len(messages) >= _BATCH // 5 or sum(sizes) >= FETCH_BYTES // 4
             await asyncio.sleep(0 if behind else self._pause if quotas else _PAUSE)
 
     async def _commit(self) -> None:
@@ -304,7 +304,7 @@ class Stage:
                     self._unread = await asyncio.wait_for(self._consumer.unread(assigned), 10)
 
     def _lag(self) -> dict[str, int]:
-        lag = Counter({name: self._ledger.count[name] for name in self._limits})
+        lag = Counter({name: self._ledger.count[name] for name in self._reads})
         for tp in self._assigned:
             lag[tp.topic] += self._unread.get(tp, 0)
         return lag

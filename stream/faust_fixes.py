@@ -16,14 +16,26 @@ from aiokafka import AIOKafkaConsumer, ConsumerRecord, TopicPartition
 from aiokafka.coordinator.assignors.range import RangePartitionAssignor
 from faust.tables import TableManager
 from faust.transport.drivers import aiokafka as driver
-from faust.types import TP
+from faust.types import TP, ConsumerMessage
 
 from sumgate.stream.connection import connection
 from sumgate.stream.options import KafkaOptions
 
 FETCH_BYTES = 2**19
 _Result = TypeVar("_Result")
-Fetched = dict[TP, list[ConsumerRecord]]
+Message = ConsumerRecord[bytes, bytes]
+Fetched = dict[TP, list[Message]]
+
+
+class Parcel(ConsumerMessage):
+    """A whole fetch as one Faust event: passing an event to an agent costs more than most stages' work on it."""
+
+    def __init__(self, messages: list[Message], generation: int) -> None:
+        first = messages[0]
+        super().__init__(
+            first.topic, first.partition, first.offset, 0, 0, None, None, b"", None, generation_id=generation
+        )
+        self.messages = messages
 
 
 class Member(Protocol):
@@ -118,9 +130,9 @@ class Consumer(driver.Consumer):
 
         return await self._ask(poll)
 
-    async def deliver(self, tp: TP, record: ConsumerRecord) -> None:
-        """Hand a record to its agent."""
-        await self.callback(self._to_message(TP(*tp), record))
+    async def deliver(self, messages: list[Message]) -> None:
+        """Hand them to the stage's agent."""
+        await self.callback(Parcel(messages, self.app.consumer_generation_id))
 
     async def commit_to(self, offsets: Mapping[TP, int]) -> None:
         await self._ask(lambda kafka: kafka.commit({TopicPartition(*tp): at for tp, at in offsets.items()}))

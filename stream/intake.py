@@ -28,12 +28,12 @@ async def attach(stage: Stage, reading: ReadOptions) -> None:
 
 
 def _read(message: Message, reading: ReadOptions) -> Arrival | Refusal:
-    if message.headers and REFUSED in message.headers:
+    if REFUSED in message.headers:
         with suppress(ValidationError):
             return Refusal.model_validate_json(message.value or b"")
     # The record's own time makes a redelivery identical, but a producer may leave it out or make it up.
-    stamped = 0 < (message.timestamp or 0) < _YEAR_9000
-    received_at = datetime.fromtimestamp(message.timestamp, UTC) if stamped else utcnow()
+    seconds = (message.timestamp or 0) / 1000
+    received_at = datetime.fromtimestamp(seconds, UTC) if 0 < seconds < _YEAR_9000 else utcnow()
     return read_message(message.value, place_of(message), received_at, message.key, reading)
 
 

@@ -8,6 +8,8 @@ from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager
 from pathlib import Path
 
+import uvloop
+
 from sumgate import assembly
 from sumgate.cli.kafka import KafkaSettings
 from sumgate.settings import Settings, load
@@ -62,6 +64,7 @@ async def equip(stage: Stage) -> AsyncIterator[None]:
                 await _model_stage(stage, settings, stack)
         # What was imported never becomes garbage, so the collector need not walk it again.
         gc.freeze()
+        gc.set_threshold(20_000)
         yield
 
 
@@ -71,6 +74,8 @@ def main(name: str, folder: str) -> None:
     # These log every retry of an outage, several times a second. What they cannot mend they raise.
     for library in ("aiokafka", "faust", "mode", "sumgate.stream.faust_fixes"):
         logging.getLogger(library).setLevel(logging.CRITICAL)
+    # By policy, so that Faust's thread gets the faster loop too.
+    asyncio.set_event_loop_policy(uvloop.EventLoopPolicy())
     asyncio.run(run_stage(name, load(KafkaSettings), Path(folder), equip))
 
 

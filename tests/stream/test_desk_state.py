@@ -12,7 +12,7 @@ from benchmarks.newswire import story
 from sumgate.schemas.article import Article
 from sumgate.schemas.base import utcnow
 from sumgate.schemas.messages import Arrival, Assignment, Decision
-from sumgate.schemas.verdict import Attempt
+from sumgate.schemas.verdict import Attempt, CitedSentence
 from sumgate.stream.client import DeskLine
 from tests.support.programs import wait_for
 
@@ -41,6 +41,7 @@ def approve(kafka, name, summary="A plan was approved."):
         id=job.ticket,
         feed="default",
         summary=summary,
+        sentences=(CitedSentence(text=summary),),
         passed=True,
         decision="publish",
         created_at=utcnow(),
