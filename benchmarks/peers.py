@@ -1,0 +1,182 @@
+"""CPU and cost for each verdict: sumgate beside Phoenix, DeepEval, Opik, Ragas and a bare script.
+
+    python -m benchmarks.peers PAIRS.jsonl... [--json FILE]
+
+Rows need `source` and `summary`. Each peer is installed once, with uv, in an environment of its own. All contestants
+judge the same pairs on three dimensions against one loopback server, in turns, so that a busy spell on the machine
+falls on all of them. Each keeps its best lap. Start-up is given apart from the CPU for a verdict.
+"""
+
+import argparse
+import json
+import os
+import shutil
+import subprocess
+import sys
+from collections import Counter
+from contextlib import ExitStack
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from benchmarks.peer_scripts.laps import MODEL
+from benchmarks.workload import environment, read_rows, run_sumgate, write_rows
+from sumgate.adapters.providers.prices import price_of
+from tests.support.model_server import ModelProcess
+
+PEERS = {
+    "Phoenix": ["arize-phoenix-evals==3.9.4"],
+    "DeepEval": ["deepeval==4.3.1"],
+    "Opik": ["opik==2.2.122"],
+    # Ragas imports a module that later versions of langchain-community have dropped.
+    "Ragas": ["ragas==0.4.3", "langchain-community<0.4.2"],
+}
+BARE, COMMAND = "bare script", "sumgate judge"
+OURS = {"Gate.judge_summary": "gate", "judge_summary_async": "shortcut"}
+NO_TELEMETRY = {
+    "DEEPEVAL_TELEMETRY_OPT_OUT": "1",
+    "OPIK_TRACK_DISABLE": "true",
+    "OPIK_SENTRY_ENABLE": "false",
+    "OPIK_ANALYTICS_ENABLE": "false",
+    "RAGAS_DO_NOT_TRACK": "true",
+    "LITELLM_LOCAL_MODEL_COST_MAP": "True",
+    "DO_NOT_TRACK": "1",
+}
+CONCURRENCIES = (8, 32, 128)
+DELAY = 0.05
+LAP = 256
+WARM_UP = 8
+COMMAND_LAPS = 8
+"""The command is timed from outside, so it needs a longer run for its start-up to cancel out."""
+
+
+@dataclass
+class Result:
+    name: str
+    cpu_ms: float = float("inf")
+    concurrency: int = 0
+    start_up: float = float("inf")
+    calls: float = 0
+    input_tokens: float = 0
+    dollars: float = 0
+    """For 1,000 verdicts."""
+
+    def lap(self, seconds: float, verdicts: int, concurrency: int) -> None:
+        if 1000 * seconds / verdicts < self.cpu_ms:
+            self.cpu_ms, self.concurrency = 1000 * seconds / verdicts, concurrency
+
+    def bill(self, stats: Counter[str], verdicts: int) -> None:
+        names = ("input_tokens", "output_tokens", "cache_read_input_tokens", "cache_creation_input_tokens")
+        if stats["answered"] < verdicts:
+            sys.exit(f"{self.name} made only {stats['answered']} calls for {verdicts} verdicts")
+        self.calls = stats["answered"] / verdicts
+        self.input_tokens = (sum(stats[name] for name in names) - stats["output_tokens"]) / verdicts
+        # Prices are linear in tokens at this size, and the totals would reach the tier for long prompts.
+        self.dollars = sum(
+            stats[name] / verdicts * (price_of(MODEL, *(1000 * (name == other) for other in names)) or 0)
+            for name in names
+        )
+
+
+def install(name: str, cache: Path) -> Path:
+    home, wanted = cache / name.lower(), [*PEERS[name], "anthropic>=2.25,<3"]
+    python, stamp = home / "bin" / "python", home / "installed.json"
+    if not stamp.exists() or json.loads(stamp.read_text()) != wanted:
+        uv = shutil.which("uv", path=f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}")
+        if uv is None:
+            sys.exit("the peers are installed with uv: pip install uv")
+        print(f"Installing {name} in {home}", file=sys.stderr)
+        subprocess.run([uv, "venv", "-q", "--clear", "--python", sys.executable, home], check=True)
+        subprocess.run([uv, "pip", "install", "-q", "--compile-bytecode", "--python", python, *wanted], check=True)
+        stamp.write_text(json.dumps(wanted))
+    return python
+
+
+def lap(script: subprocess.Popen[str], rows: Path, concurrency: int) -> tuple[float, float]:
+    """The script's CPU seconds since it started, and on these rows."""
+    assert script.stdin and script.stdout
+    print(json.dumps([str(rows), concurrency]), file=script.stdin, flush=True)
+    for line in script.stdout:
+        if line.startswith("lap "):
+            _, total, seconds = line.split()
+            return float(total), float(seconds)
+    sys.exit(f"{script.args!r} failed")
+
+
+def measure(rows: list[dict[str, Any]], scripts: dict[str, tuple[Path, str]], folder: Path) -> list[Result]:
+    # The checkout's own `agents` and `schemas` folders must not shadow a peer's imports.
+    (folder / "benchmarks").symlink_to(Path(__file__).parent.resolve())
+    results = {name: Result(name) for name in (COMMAND, *scripts)}
+    few = write_rows(folder / "few.jsonl", rows, WARM_UP)
+    many = write_rows(folder / "many.jsonl", rows[:LAP], WARM_UP + COMMAND_LAPS * LAP)
+    with ModelProcess(delay=DELAY) as server, ExitStack() as stack:
+        running = {}
+        for name, (python, module) in scripts.items():
+            command = [str(python), "-m", f"benchmarks.peer_scripts.{module}"]
+            env = environment(server.env | NO_TELEMETRY)
+            running[name] = stack.enter_context(
+                subprocess.Popen(command, cwd=folder, env=env, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True)
+            )
+            print(f"Starting {name}", file=sys.stderr)
+            results[name].start_up = lap(running[name], few, 1)[0]
+        for turn, concurrency in enumerate(CONCURRENCIES, 1):
+            print(f"Concurrency {concurrency}", file=sys.stderr)
+            pairs = write_rows(folder / "lap.jsonl", rows, LAP, first=turn * LAP)
+            for name, script in running.items():
+                server.set(reset=True)
+                results[name].lap(lap(script, pairs, concurrency)[1], LAP, concurrency)
+                results[name].bill(server.stats, LAP)
+            # The command runs as it comes, with no concurrency chosen for it.
+            result = results[COMMAND]
+            result.start_up = min(result.start_up, run_sumgate(folder, server.env, "judge", few))
+            server.set(reset=True)
+            result.lap(run_sumgate(folder, server.env, "judge", many) - result.start_up, COMMAND_LAPS * LAP, 256)
+            result.bill(server.stats, WARM_UP + COMMAND_LAPS * LAP)
+    return list(results.values())
+
+
+def report(results: list[Result]) -> None:
+    peers = [result for result in results if result.name in PEERS]
+    bare = next(result for result in results if result.name == BARE)
+    fastest = min(peers or [bare], key=lambda result: result.cpu_ms)
+    print("| | CPU-ms a verdict | Verdicts a CPU-s | Concurrency | Start-up, CPU-s | Calls | Tokens in | $ a 1,000 |")
+    print("|---|---|---|---|---|---|---|---|")
+    for r in results:
+        print(
+            f"| {r.name} | {r.cpu_ms:.2f} | {1000 / r.cpu_ms:,.0f} | {r.concurrency} | {r.start_up:.1f} "
+            f"| {r.calls:.0f} | {r.input_tokens:,.0f} | {r.dollars:.2f} |"
+        )
+    print()
+    for r in results:
+        if r.name == COMMAND or r.name in OURS:
+            whole = [(other.start_up + 10 * other.cpu_ms) / (r.start_up + 10 * r.cpu_ms) for other in (fastest, bare)]
+            print(
+                f"{r.name}: {fastest.cpu_ms / r.cpu_ms:.1f} times {fastest.name}, {bare.cpu_ms / r.cpu_ms:.2f} times "
+                f"the bare script (with start-up, over 10,000 verdicts: {whole[0]:.1f} and {whole[1]:.2f})"
+            )
+    cheapest = min(peers or [bare], key=lambda result: result.dollars)
+    print(f"Cost: {results[0].dollars / cheapest.dollars:.0%} of {cheapest.name}'s")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("pairs", type=Path, nargs="+")
+    parser.add_argument("--peers", nargs="*", choices=list(PEERS), default=list(PEERS))
+    parser.add_argument("--cache", type=Path, default=Path.home() / ".cache" / "sumgate-peers")
+    parser.add_argument("--json", type=Path, help="also write the figures here, for benchmarks.chart")
+    arguments = parser.parse_args()
+    rows = read_rows(arguments.pairs)
+    scripts = {name: (Path(sys.executable), module) for name, module in (OURS | {BARE: "bare"}).items()}
+    scripts |= {name: (install(name, arguments.cache.resolve()), f"on_{name.lower()}") for name in arguments.peers}
+    words = sorted(len(row["source"].split()) for row in rows[:LAP])
+    print(f"{len(words)} pairs; sources of {words[0]} to {words[-1]} words, mean {sum(words) // len(words)}\n")
+    with TemporaryDirectory() as folder:
+        results = measure(rows, scripts, Path(folder))
+    report(results)
+    if arguments.json:
+        arguments.json.write_text(json.dumps([asdict(result) for result in results], indent=1) + "\n")
+
+
+if __name__ == "__main__":
+    main()
