@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
 
-from sqlalchemy import Connection, bindparam, select
+from sqlalchemy import BindParameter, Connection, bindparam, select
 
 from sumgate.adapters.store import Store
 from sumgate.adapters.store.columns import storable
@@ -25,7 +25,7 @@ from sumgate.schemas.messages import Arrival, Assignment, Decision, DeskMessage,
 from sumgate.schemas.story import Story
 
 _MIRRORED = "mirrored"
-_IDS = bindparam("ids", expanding=True)
+_IDS: BindParameter[list[str]] = bindparam("ids", expanding=True)
 _STORIES = select(run_desk.c.article_id, run_desk.c.story).where(run_desk.c.article_id.in_(_IDS))
 _REJECTED = select(rejections.c.event_id).where(rejections.c.event_id == bindparam("id"))
 

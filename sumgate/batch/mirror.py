@@ -3,7 +3,8 @@
 import time
 from concurrent.futures import Future, ThreadPoolExecutor
 
-from sumgate.adapters.store import Store, StoreUnavailable
+from sumgate.adapters.store import Store
+from sumgate.agents.errors import BadSettings, StopWork
 from sumgate.batch import outbox
 
 _PAUSE_SECONDS = 1
@@ -38,7 +39,7 @@ class Mirror:
         try:
             self._copy = self._copy or Store.open(self._url)
             outbox.deliver_journal(self._source, self._copy)
-        except StoreUnavailable as error:
+        except (StopWork, BadSettings) as error:
             return str(error)
         return None
 

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 
 from pydantic_core import from_json
-from sqlalchemy import Connection, bindparam, func, select
+from sqlalchemy import BindParameter, Connection, bindparam, func, select
 
 from sumgate.adapters.store.columns import storable
 from sumgate.adapters.store.rows import as_json
@@ -12,7 +12,7 @@ from sumgate.adapters.store.statements import chunks, put
 from sumgate.adapters.store.tables import run_drafts, run_queue
 from sumgate.schemas.messages import Assignment, Drafted
 
-_IDS = bindparam("ids", expanding=True)
+_IDS: BindParameter[list[str]] = bindparam("ids", expanding=True)
 _OPEN = select(run_queue.c.article_id, run_queue.c.ticket, run_queue.c.fresh).where(run_queue.c.article_id.in_(_IDS))
 _DROP = [table.delete().where(table.c.article_id.in_(_IDS)) for table in (run_queue, run_drafts)]
 _NEXT = (
@@ -40,7 +40,7 @@ class Ticket:
 
 
 def open_tickets(connection: Connection, article_ids: Iterable[str]) -> dict[str, Ticket]:
-    tickets = {}
+    tickets: dict[str, Ticket] = {}
     for ids in chunks(article_ids):
         stored = {row.article_id: Ticket(row.ticket, row.fresh) for row in connection.execute(_OPEN, {"ids": ids})}
         tickets |= {name: stored[storable(name)] for name in ids if storable(name) in stored}

@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from rich.padding import Padding
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
 from sqlalchemy import func, select
 
@@ -55,7 +54,7 @@ def print_closing(tally: Tally, store: Store, out: Path) -> None:
         )
         parts = {"draft": repair.failed.summary, "fault": repair.failed.feedback, "fixed": repair.passed.summary}
         for label, text in parts.items():
-            screen.print(Padding(f"{label}: {plain(text, 280)}", (0, 0, 0, 2), expand=False))
+            screen.print(f"  {label}: {plain(text, 280)}", soft_wrap=True)
         screen.print()
 
     always = [

@@ -1,6 +1,7 @@
 """`report.html`: one file with no script, which loads nothing."""
 
 import os
+from contextlib import suppress
 from pathlib import Path
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
@@ -72,10 +73,15 @@ def _charts(report: Report, judge: str) -> list[charts.Chart]:
 
 
 def _replace(file: Path, page: str) -> None:
+    if file.exists() and not file.is_file():
+        raise BadSettings(f"cannot write the page to {file}: it must be an ordinary file")
+    file = file.resolve()
     unfinished = file.with_name(f".{file.name}.{os.getpid()}")
     try:
         unfinished.write_text(page, encoding="utf-8", errors="replace")
-        unfinished.replace(file)
+        # A purge removes unfinished pages too.
+        with suppress(FileNotFoundError):
+            unfinished.replace(file)
     except OSError as error:
         raise BadSettings(f"cannot write {file}: {error.strerror}") from None
     finally:

@@ -1,11 +1,22 @@
 """Journal entries, for tests and benchmarks that fill a database without running a model."""
 
 from datetime import UTC, datetime
+from typing import Any
 
 NOON = datetime(2027, 1, 1, 12, tzinfo=UTC)
 
 
-def story_entries(name, *, at=NOON, feed="wire", passed=True, text=None, body=None, embargo=None, **attempt_fields):
+def story_entries(
+    name: str,
+    *,
+    at: datetime = NOON,
+    feed: str = "wire",
+    passed: bool = True,
+    text: str | None = None,
+    body: str | None = None,
+    embargo: datetime | None = None,
+    **attempt_fields: Any,
+) -> list[Any]:
     """What the real desk writes for a story that is published or held on its first attempt."""
     from sumgate.agents.desk import Desk
     from sumgate.batch.desk import journal_of
@@ -18,7 +29,7 @@ def story_entries(name, *, at=NOON, feed="wire", passed=True, text=None, body=No
     opened = Desk().take(None, Arrival(message_id=name, article_id=name, article=article, received_at=at), at)
     assignment = next(output for output in opened.out if isinstance(output, Assignment))
     evidence = (Evidence(id="s1", text=text, start=0, end=len(text)),)
-    fields = {
+    fields: dict[str, Any] = {
         "model_sum": "writer",
         "model_judge": "judge",
         "rubric_version": "news@1",
@@ -41,7 +52,7 @@ def story_entries(name, *, at=NOON, feed="wire", passed=True, text=None, body=No
     return journal_of([*opened.out, *decided.out])
 
 
-def rubric_entry(version="news@1"):
+def rubric_entry(version: str = "news@1") -> Any:
     from sumgate.agents.rubric_book import load_rubric
     from sumgate.schemas.journal import RubricRecord
 
