@@ -69,8 +69,8 @@ def _composite_evidence(composite: float, baseline: Sample, doubt: float) -> flo
     # A judge that has given only full marks has no spread, and a quarter point less is no emergency.
     spread = max(math.sqrt(max(baseline.squares / baseline.scored - mean * mean, 0)), mean / 20, 1e-9)
     fall = (mean - composite) / spread - doubt / math.sqrt(baseline.scored)
-    # Scores are skewed. Unclipped, a few stray ones would pass for a shift.
-    return _FALL * (min(fall, 2.0) - _FALL / 2)
+    # Scores are lumpy and skewed, not normal. Unless clipped and discounted, a few stray ones pass for a shift.
+    return 0.7 * _FALL * (min(fall, 2.0) - _FALL / 2)
 
 
 @dataclass(slots=True)

@@ -22,8 +22,9 @@ from sumgate.stream.topics import Topic
 
 log = logging.getLogger(__name__)
 
-_PAUSE = 1.0
-"""Between batches. A save costs about the same for one entry as for hundreds."""
+_PAUSE = 0.25
+_SAVE_EVERY = 0.7
+_BEHIND = 500
 _ROUNDS = 5
 _GOLDEN_DEADLINE = 3600
 
@@ -70,6 +71,9 @@ class _Station:
             if monitor.observe(entry):
                 self._flow.count(entry, monitor)
         await self._save(self._pages)
+        if sum(self._stage.metrics.lag().values()) < _BEHIND:
+            # A save costs about the same for one entry as for hundreds, so let the next batch gather.
+            await asyncio.sleep(_SAVE_EVERY)
 
     async def make_rounds(self) -> None:
         """What must happen on an idle pipeline too."""
