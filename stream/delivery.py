@@ -161,8 +161,8 @@ class Stage:
     async def run(self, stop: asyncio.Event) -> None:
         """Work until `stop`, then drain. The process must end afterwards: Faust's thread is not waited for."""
         self.background(self._start())
-        stopped = asyncio.ensure_future(stop.wait())
-        await asyncio.wait([stopped, self._fault], return_when=asyncio.FIRST_COMPLETED)
+        endings: list[asyncio.Future[Any]] = [asyncio.ensure_future(stop.wait()), self._fault]
+        await asyncio.wait(endings, return_when=asyncio.FIRST_COMPLETED)
         self._stopping = True
         await self.release()
         if self.joined:
@@ -232,7 +232,7 @@ class Stage:
         if not self._fault.done():
             self._fault.set_exception(error)
 
-    async def _agent(self, stream: faust.StreamT[bytes]) -> None:
+    async def _agent(self, stream: faust.Stream[bytes]) -> None:
         async for event in stream.noack().events():
             if self._accepting:
                 for message in cast(Parcel, event.message).messages:

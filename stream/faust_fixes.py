@@ -9,11 +9,12 @@ So Faust runs the group, the topics, the agents and the tables, while `Stage` de
 import asyncio
 import time
 from collections.abc import AsyncIterator, Callable, Collection, Coroutine, Mapping
-from typing import Any, Protocol, TypeVar, cast
+from typing import Any, Protocol, TypeAlias, TypeVar, cast
 
 import faust
 from aiokafka import AIOKafkaConsumer, ConsumerRecord, TopicPartition
 from aiokafka.coordinator.assignors.range import RangePartitionAssignor
+from faust.app.base import BootStrategy
 from faust.tables import TableManager
 from faust.transport.drivers import aiokafka as driver
 from faust.types import TP, ConsumerMessage
@@ -23,7 +24,7 @@ from sumgate.stream.options import KafkaOptions
 
 FETCH_BYTES = 2**19
 _Result = TypeVar("_Result")
-Message = ConsumerRecord[bytes, bytes]
+Message: TypeAlias = ConsumerRecord[bytes, bytes]
 Fetched = dict[TP, list[Message]]
 
 
@@ -182,10 +183,13 @@ class _Tables(TableManager):
         await self._update_channels()
 
 
+class _Boot(BootStrategy):
+    # Its sends return before the broker answers, and a refusal is only logged. `Outbox` is used instead.
+    enable_kafka_producer = False
+
+
 class App(faust.App):
-    class BootStrategy(faust.App.BootStrategy):
-        # Its sends return before the broker answers, and a refusal is only logged. `Outbox` is used instead.
-        enable_kafka_producer = False
+    BootStrategy = _Boot
 
     def __init__(self, group: str, options: KafkaOptions, member: Member) -> None:
         self.options = options

@@ -99,7 +99,9 @@ class Supervisor:
         """Start a stage and listen to it until it ends. It ends itself if the line closes, as when we are killed."""
         ours, theirs = socket.socketpair()
         with theirs:
-            process = await asyncio.create_subprocess_exec(*self._commands[name], stdin=theirs, env=self._environment)
+            process = await asyncio.create_subprocess_exec(
+                *self._commands[name], stdin=theirs.fileno(), env=self._environment
+            )
         life = self._lives[name] = _Life(process)
         if self._stop.is_set():
             process.terminate()

@@ -52,4 +52,7 @@ def supervise(names: list[str], local: bool, rubric: str | None) -> None:
         # -P keeps the user's folder off the import path.
         commands = {name: [sys.executable, "-P", "-m", "sumgate.cli.stage", name, folder] for name in stages}
         given = {"SUMGATE_LOCAL": str(settings.local), "SUMGATE_RUBRIC": settings.rubric}
+        if "stall_seconds" not in kafka.model_fields_set:
+            # One model call that takes all the time it is allowed is no stall.
+            given["SUMGATE_STALL_SECONDS"] = str(min(86400, max(kafka.stall_seconds, 2 * settings.call_deadline)))
         asyncio.run(Supervisor(commands, os.environ | given, kafka).run())

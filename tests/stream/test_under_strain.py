@@ -15,6 +15,7 @@ LOOP = ("intake", "desk", "summarizer", "judge")
 
 def test_kills_and_outages_lose_nothing_and_publish_once(kafka, model_server, postgres):
     postgres.start()
+    kafka.env |= model_server.env
     plan = Plan(articles=300, kills=6, rebalances=1, restarts=1, outage=2)
     audit = asdict(Chaos(kafka, model_server, postgres, plan).run())
     assert audit == dict.fromkeys(audit, 0)
@@ -22,6 +23,7 @@ def test_kills_and_outages_lose_nothing_and_publish_once(kafka, model_server, po
 
 def test_retries_and_kills_overtake_a_backlog(kafka, model_server):
     model_server.delay, model_server.rpm = 0.2, 600
+    kafka.env |= model_server.env
     result = backlog.run(kafka, model_server, 3000, 5, *LOOP)
     assert len(result.kill_seconds) == 5
     assert result.still_waiting > 1000

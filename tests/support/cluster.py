@@ -3,6 +3,7 @@
 import json
 import os
 import signal
+import socket
 import subprocess
 import sys
 import threading
@@ -51,6 +52,11 @@ class Broker:
         with suppress(ProcessLookupError):
             os.killpg(self.process.pid, signal.SIGKILL)
         self.process.wait()
+        wait_for(self._closed, what="the broker's port to close")
+
+    def _closed(self):
+        with socket.socket() as client:
+            return client.connect_ex(("127.0.0.1", self.port)) != 0
 
     __enter__ = start
 
