@@ -1,6 +1,6 @@
 """What a story is mainly about, going by its title, its lead and what it keeps returning to."""
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Sequence
 
 import numpy as np
@@ -22,7 +22,7 @@ class Gist:
         self.vectors = vectors[len(texts) - len(self.sentences) :]
         self.topic = unit_length(np.array([weight**2 for weight in weights]) @ vectors)
 
-        salience: dict[str, float] = Counter()
+        salience: dict[str, float] = defaultdict(float)
         self._spelling: dict[str, str] = {}
         for text, weight in zip(texts, weights, strict=True):
             for term in dict.fromkeys(terms(text)):

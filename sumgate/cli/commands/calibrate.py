@@ -60,7 +60,7 @@ def calibrate(
     is_local = model_of(settings, "judge") == "local"
     labels = read_labels(files, reading.read_options(mapping, None, format, encoding, date_order))
     measuring.warn_of(labels.rejected)
-    rows = list(choose(labels.rows, half and half.value, sample, seed))
+    rows = list(choose(labels.rows, None if half is None else half.value, sample, seed))
     if not rows:
         raise BadSettings("there is no labelled row to calibrate on")
 
