@@ -48,7 +48,8 @@ class Response:
         if _ACCOUNT_CODES.search(text):
             return "fatal"
         if self.status == 429:
-            return "rate_limited"
+            # OpenAI's answer to a request that is bigger than a whole minute's allowance: it would never pass.
+            return "refused" if "Request too large" in text else "rate_limited"
         # Only the opening words: further on, a server may be quoting an article about credit.
         if self.status in (400, 413, 422) and not _ACCOUNT_WORDS.search(self.message[:200]):
             return "refused"

@@ -115,3 +115,13 @@ def test_a_long_prompt_is_priced_at_its_tier():
     short, long = (price("claude-haiku-5-5", Usage(input_tokens=size)) / size for size in (1000, 500_000))
 
     assert long > short
+
+
+async def test_a_gateways_path_is_kept(connect, model_server):
+    model_server.serves_models = False
+    chat = await connect(base_url=f"{model_server.url}/team/anthropic")
+
+    with pytest.raises(StopWork, match="404"):
+        await chat.complete(prompt())
+
+    assert model_server.paths[-1] == "/team/anthropic/v1/messages"

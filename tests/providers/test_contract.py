@@ -100,6 +100,7 @@ async def test_a_fault_of_the_account_stops_the_work(open_model, model_server, f
     ("fault", "reason"),
     [
         (Fault(413, "Request exceeds the maximum size"), "too_long"),
+        (Fault(429, "Request too large for the model on tokens per min"), "too_long"),
         (Fault(400, "prompt is too long: 250000 tokens > 200000 maximum"), "too_long"),
         (Fault(400, "Output blocked by content filtering policy"), "provider_refused"),
     ],

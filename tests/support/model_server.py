@@ -99,6 +99,7 @@ class ModelServer(_Address):
     record: bool = True
     requests: list[Call] = field(default_factory=list)
     """Every valid model call, with those that met a fault or a rate limit."""
+    paths: list[str] = field(default_factory=list)
     batches: dict[str, Any] = field(default_factory=dict)
     stats: Counter[str] = field(default_factory=Counter)
     """`requests`, `answered`, `summarizer`, `judge`, `rate_limited`, `cache_hits`, `peak_in_flight` and tokens."""

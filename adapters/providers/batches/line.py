@@ -49,17 +49,17 @@ class BatchLine:
         loop = asyncio.get_running_loop()
         started = loop.time()
         while True:
-            twin = key in self._asked
-            if not twin:
+            if key not in self._asked:
                 self._asked[key] = (
                     self._resume(self._earlier.pop(key)) if key in self._earlier else self._add(key, body)
                 )
             batch = self._asked[key]
             response = (await asyncio.shield(batch)).get(key)
-            if self._asked.get(key) is batch:
+            # Of several callers with one question, the first to hear the answer carries its cost.
+            if first := self._asked.get(key) is batch:
                 del self._asked[key]
             if response and response.outcome in ("ok", "refused", "fatal"):
-                return Delivery(response, loop.time() - started, 0 if twin else _HALF_PRICE)
+                return Delivery(response, loop.time() - started, _HALF_PRICE if first else 0)
 
     async def aclose(self) -> None:
         for task in self._tasks:

@@ -67,7 +67,8 @@ class BatchRoutes:
     def _find(self, request: web.Request) -> Batch:
         if request.match_info["id"] not in self._server.batches:
             raise Refused(404, "No such batch.")
-        return self._server.batches[request.match_info["id"]]
+        batch: Batch = self._server.batches[request.match_info["id"]]
+        return batch
 
     def _ended(self, batch: Batch) -> bool:
         return time.time() >= batch.created + self._server.batch_delay

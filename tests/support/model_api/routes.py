@@ -47,6 +47,8 @@ class Routes:
     async def _door(self, request: web.Request, handler: Handler) -> web.StreamResponse:
         if request.path == "/control":
             return await handler(request)
+        if self.server.record:
+            self.server.paths.append(request.path)
         if self.server.down:
             self.server.stats["unavailable"] += 1
             return self.failure(Fault(529, "Overloaded"))
