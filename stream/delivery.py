@@ -17,7 +17,7 @@ from aiokafka.errors import IllegalStateError, KafkaError
 from aiokafka.structs import RecordMetadata
 from faust.types import TP
 
-from sumgate.adapters.metrics_stage import StageMetrics
+from sumgate.adapters.metrics.stage import StageMetrics
 from sumgate.stream.faust_fixes import FETCH_BYTES, App, Consumer, Message, Parcel
 from sumgate.stream.ledger import Ledger
 from sumgate.stream.options import KafkaOptions

@@ -8,11 +8,11 @@ from dataclasses import dataclass
 
 from prometheus_client.core import Metric
 
-from sumgate.adapters.metrics_monitor import Flow, read_state
+from sumgate.adapters.metrics.monitor import Flow, read_state
 from sumgate.agents.errors import BadSettings, StopWork
 from sumgate.agents.monitor import Monitor, MonitorOptions
-from sumgate.agents.monitor_golden import GoldenRun
-from sumgate.agents.monitor_pages import Pages
+from sumgate.agents.monitor.golden import GoldenRun
+from sumgate.agents.monitor.pages import Pages
 from sumgate.schemas.journal import JOURNAL_ENTRY
 from sumgate.schemas.outlook import Outlook
 from sumgate.stream.decoding import Decoder

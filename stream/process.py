@@ -16,8 +16,8 @@ from typing import NoReturn
 
 from aiokafka import errors
 
-from sumgate.adapters.metrics_server import offer_metrics
-from sumgate.adapters.metrics_stage import StageMetrics
+from sumgate.adapters.metrics.server import offer_metrics
+from sumgate.adapters.metrics.stage import StageMetrics
 from sumgate.agents.errors import BadSettings, StopWork
 from sumgate.stream.cluster import prepare
 from sumgate.stream.connection import BrokerUnavailable

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 from pydantic import Field, FilePath
 
 from sumgate.agents.monitor import MonitorOptions
-from sumgate.agents.monitor_golden import CaseResult, GoldenRun
+from sumgate.agents.monitor.golden import CaseResult, GoldenRun
 from sumgate.schemas.base import digest
 from sumgate.schemas.outlook import judge_version
 from sumgate.settings import Environment, Settings, load

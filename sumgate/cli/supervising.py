@@ -9,7 +9,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from sumgate import assembly
-from sumgate.adapters.metrics_server import MetricsOptions, serve_metrics
+from sumgate.adapters.metrics.server import MetricsOptions, serve_metrics
 from sumgate.agents.errors import BadSettings
 from sumgate.cli.kafka import KafkaSettings
 from sumgate.settings import Environment, Settings, load

@@ -6,7 +6,7 @@ from flask import Blueprint, Response, abort, request
 from pydantic_core import to_json
 
 from sumgate.adapters.metrics import CONTENT_TYPE
-from sumgate.adapters.metrics_spot_checks import render_spot_checks
+from sumgate.adapters.metrics.spot_checks import render_spot_checks
 from sumgate.adapters.store import Store
 from sumgate.adapters.store.review_lists import HELD, LIVE, REJECTED, Filters
 from sumgate.adapters.store.stories import read_story

@@ -4,9 +4,9 @@ import pytest
 from prometheus_client import CollectorRegistry
 
 from sumgate.adapters.metrics import Readings, label
-from sumgate.adapters.metrics_monitor import Flow, read_state
-from sumgate.adapters.metrics_spot_checks import render_spot_checks
-from sumgate.adapters.metrics_stage import StageMetrics
+from sumgate.adapters.metrics.monitor import Flow, read_state
+from sumgate.adapters.metrics.spot_checks import render_spot_checks
+from sumgate.adapters.metrics.stage import StageMetrics
 from sumgate.schemas.events import Published
 from sumgate.schemas.verdict import Finding, Usage
 from tests.monitor.wire import NOON, Wire, attempt, samples, total, update

@@ -3,8 +3,8 @@ from datetime import timedelta
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from sumgate.agents.monitor_golden import GoldenLog, GoldenRun
-from sumgate.agents.monitor_pages import Pages
+from sumgate.agents.monitor.golden import GoldenLog, GoldenRun
+from sumgate.agents.monitor.pages import Pages
 from sumgate.schemas.journal import RubricRecord
 from sumgate.schemas.verdict import Usage
 from tests.monitor.wire import NOON, Wire, attempt, update

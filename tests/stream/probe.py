@@ -9,7 +9,7 @@ import tempfile
 
 import faust
 
-from sumgate.adapters.metrics_stage import StageMetrics
+from sumgate.adapters.metrics.stage import StageMetrics
 from sumgate.cli.kafka import KafkaSettings
 from sumgate.stream.delivery import Stage
 from sumgate.stream.outbox import Outbox, Record

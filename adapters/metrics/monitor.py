@@ -9,7 +9,7 @@ from prometheus_client.core import Metric
 from sumgate.adapters import metrics
 from sumgate.adapters.metrics import label
 from sumgate.agents.monitor import OTHER_FEEDS, Monitor
-from sumgate.agents.monitor_golden import CaseResult
+from sumgate.agents.monitor.golden import CaseResult
 from sumgate.agents.windows import is_first
 from sumgate.schemas.events import Rejected
 from sumgate.schemas.journal import JournalEntry, StoryUpdate

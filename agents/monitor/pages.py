@@ -11,10 +11,10 @@ from typing import Any, NamedTuple
 
 from pydantic import TypeAdapter
 
-from sumgate.agents.drift_watch import DriftWatch, Watch
+from sumgate.agents.drift.watch import DriftWatch, Watch
 from sumgate.agents.monitor import Monitor, Register
-from sumgate.agents.monitor_golden import GoldenLog
-from sumgate.agents.monitor_memory import Backlog, Seen, fingerprint
+from sumgate.agents.monitor.golden import GoldenLog
+from sumgate.agents.monitor.memory import Backlog, Seen, fingerprint
 from sumgate.agents.windows import Bucket
 
 _CONFIRMED = b"confirmed"

@@ -9,9 +9,9 @@ from typing import Annotated
 from pydantic import Field, ValidationError
 
 from sumgate.agents.drift import DriftOptions
-from sumgate.agents.drift_watch import DriftWatch, Standing, Watch
-from sumgate.agents.monitor_golden import GoldenLog
-from sumgate.agents.monitor_memory import Backlog, Seen
+from sumgate.agents.drift.watch import DriftWatch, Standing, Watch
+from sumgate.agents.monitor.golden import GoldenLog
+from sumgate.agents.monitor.memory import Backlog, Seen
 from sumgate.agents.windows import WINDOWS, Figures, Windows, is_first
 from sumgate.schemas.article import Job
 from sumgate.schemas.base import utcnow

@@ -20,7 +20,7 @@ from prometheus_client.core import Metric
 from pydantic import Field
 
 from sumgate.adapters import metrics
-from sumgate.adapters.metrics_stage import StageMetrics
+from sumgate.adapters.metrics.stage import StageMetrics
 from sumgate.agents.errors import BadSettings
 from sumgate.schemas.base import Frozen
 
