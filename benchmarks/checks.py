@@ -1,6 +1,6 @@
 """How often the checks alone fail a faithful summary, and catch one that was altered.
 
-python -m benchmarks.checks DATA [--half tune] [--list]
+python -m benchmarks.checks DATA [--half tune] [--list] [--seed WORD]
 """
 
 import argparse
@@ -99,7 +99,7 @@ ALTERATIONS: dict[str, tuple[str, Callable[[str, str, random.Random], str | None
 }
 
 
-def measure(path: Path, half: str, inventions: set[str], listing: bool) -> Counter[str]:
+def measure(path: Path, half: str, inventions: set[str], listing: bool, seed: str) -> Counter[str]:
     tally: Counter[str] = Counter()
     for row in faithful_rows(path, half):
         source = source_from_text(row["source"], language=row["language"])
@@ -114,7 +114,7 @@ def measure(path: Path, half: str, inventions: set[str], listing: bool) -> Count
         if faults or any(finding.check == "language" for finding in found):
             continue
         for name, (check, alter) in ALTERATIONS.items():
-            if altered := alter(row["summary"], row["source"], random.Random(row["id"])):
+            if altered := alter(row["summary"], row["source"], random.Random(row["id"] + seed)):
                 tally[f"{name} tried"] += 1
                 tally[f"{name} caught"] += any(finding.check == check for finding in blocks(source, altered))
     return tally
@@ -129,10 +129,11 @@ def main() -> None:
     parser.add_argument("data", type=Path, help="the folder that holds faithfulness/")
     parser.add_argument("--half", choices=("report", "tune", "all"), default="report", help="which articles")
     parser.add_argument("--list", action="store_true", help="print each faithful row that fails")
+    parser.add_argument("--seed", default="", help="any word, for other alterations of the same summaries")
     arguments = parser.parse_args()
     inventions = set(json.loads(INVENTIONS.read_text(encoding="utf-8")))
     tallies = {
-        path.stem: measure(path, arguments.half, inventions, arguments.list)
+        path.stem: measure(path, arguments.half, inventions, arguments.list, arguments.seed)
         for path in sorted((arguments.data / "faithfulness").glob("*.jsonl"))
     }
     if not tallies:

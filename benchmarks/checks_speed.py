@@ -41,12 +41,13 @@ def main() -> None:
     for row in rows:
         sentences = draft_from_text(row["summary"], source_from_text(row["source"])).sentences
         pairs.append((row["source"], " ".join(sentence.text for sentence in sentences[:3])))
-    print("words   source  evidence  checks   total (CPU-ms)")
-    for times in (1, 5, 25):
-        longer = [("\n\n".join([body] * times), summary) for body, summary in pairs]
+    copies = [(body, " ".join(unit.text for unit in source_from_text(body).units[:3])) for body, _ in pairs]
+    print("summary   words   source evidence   checks    total (CPU-ms)")
+    for name, some, times in (("copied", copies, 1), *(("written", pairs, times) for times in (1, 5, 25))):
+        longer = [("\n\n".join([body] * times), summary) for body, summary in some]
         words = sum(len(body.split()) for body, _ in longer) // len(longer)
         steps = cost(longer)
-        print(f"{words:6}", *(f"{step:8.2f}" for step in (*steps, sum(steps))))
+        print(f"{name:8} {words:6}", *(f"{step:8.2f}" for step in (*steps, sum(steps))))
 
 
 if __name__ == "__main__":

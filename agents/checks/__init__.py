@@ -63,4 +63,4 @@ def _worst(faults: Iterator[Fault]) -> list[Fault]:
         certain += fault.certain
         if certain == _MOST_FINDINGS:
             break
-    return found and sorted(dict.fromkeys(found), key=lambda fault: not fault.certain)[:_MOST_FINDINGS]
+    return sorted(dict.fromkeys(found), key=lambda fault: not fault.certain)[:_MOST_FINDINGS] if found else []

@@ -11,14 +11,16 @@ from sumgate.agents.text.figure import Figure
 
 _OTHER_SENSE = re.compile(
     r"(?:la|una|cada|misma|media|aquella|esa) mañana|(?:am|den|jeden|frühen|nächsten|guten|tag|woch) morgen"
-    r"|(?<=heute )morgen|(?<=gestern )morgen|[説声証発表判照透鮮不解究釈文]明日|[日基資根]本日|きょう(?:だい|と[市府]|りょく|いく|み)"
+    r"|(?<=heute )morgen|(?<=gestern )morgen"
+    r"|[説声証発表判照透鮮不解究釈文]明日|[日基資根]本日|きょう(?:だい|と[市府]|りょく|いく|み)"
     r"|あす(?:か|なろ)|[ぁ-ん](?<![はがをにもでと])(?:あす|あした|きょう)"
     r"|usa today|today['’]? (?:show|programme)|(?:the|his|her|their|its|our|my) last night"
-    r"|hoy (?:en )?día|hoy por hoy|gaur egun|오늘날|今日的|明日香|[说证表声]明天|如今"
+    r"|hoy (?:en )?día|hoy por hoy|gaur egun|오늘날|금일봉|今日的|明日香|[说证表声]明天|如今"
 )
 _NOWADAYS = re.compile(
     r"(?:today|tomorrow) ?['’]s (?:generation|world|society|youth|young|children|money|prices|standards|dollars)"
-    r"|\b(?:until|even|than|(?:world|youth|children|people) of) today|\b(?:still|remains?)\b(?:(?! to )[\w ]){0,40} today"
+    r"|\b(?:until|even|than|(?:world|youth|children|people) of) today"
+    r"|\b(?:still|remains?)\b(?:(?! to )[\w ]){0,40} today"
     r"|^today,? (?:\w+ ){0,3}(?:is|are|most|many|only|remains?|still)\b(?! due| expected| set| to | \w+ing\b)"
     r"|(?:hasta|aún|todavía) hoy|(?:bis|noch) heute|heutigen? (?![a-z]*tag|mittwoch)|heute noch"
     r"|jusqu.à aujourd|até hoje|今日では|今日まで"

@@ -100,7 +100,7 @@ def _is_known(proof: Proof, name: str) -> bool:
 @cache
 def _hedging(language: str) -> tuple[tuple[str, ...], tuple[str, ...]]:
     hedges, others = _HEDGES.get(language, ("", ""))
-    return tuple(filter(None, hedges.split("|"))), tuple(filter(None, f"{hedges}|{others}".split("|")))
+    return tuple(filter(None, hedges.split("|"))), tuple(filter(None, f"{others}|{hedges}".split("|")))
 
 
 def check_hedges(proof: Proof) -> Iterator[Fault]:

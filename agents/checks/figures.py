@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from sumgate.agents.checks.counts import displaced, is_certainly_wrong, rests_on_a_rank
 from sumgate.agents.checks.dates import follows_from_date, speaks_of_this_year
 from sumgate.agents.checks.matching import Match, exact, match
 from sumgate.agents.checks.passage import TIME_NOUNS, Passage
@@ -11,13 +12,10 @@ from sumgate.agents.checks.proof import Fault, Proof
 from sumgate.agents.checks.signs import changed_sign
 from sumgate.agents.checks.wording import is_chat
 from sumgate.agents.text.figure import Figure
+from sumgate.agents.text.figures import may_hold_figures
 from sumgate.agents.text.sentences import LIST_MARKER
 from sumgate.schemas.source import Sentence
 
-_COUNTABLE = 4
-"""Up to this, a number in words may be the writer's own count of things that the source lists."""
-_SMALL = 12
-_MOST_RIVALS = 40
 _LONGEST_CITATION = 4000
 _YEARS = frozenset({"year", "año", "jahre", "jahren", "an", "ano", "urte", "년", "年"})
 _ABSENT = 'The figure "{}" is not in the source. Give it as the source does, or leave it out.'
@@ -57,8 +55,10 @@ def _survey(proof: Proof) -> dict[str, list[Fault]]:
 
 
 def _examine(proof: Proof, number: int, sentence: Sentence) -> Iterator[_Remark]:
+    if not may_hold_figures(sentence.text, proof.language):
+        return
     own = Passage(sentence.text, proof.language)
-    claims = [figure for figure in own.figures if _is_a_claim(figure) and not _is_furniture(proof, number, own, figure)]
+    claims = [figure for figure in own.figures if figure.is_a_claim and not _is_furniture(proof, number, own, figure)]
     if not claims:
         return
     units = proof.cited(sentence)
@@ -86,10 +86,12 @@ def _look_further(proof: Proof, claim: Figure, own: Passage, cited: Passage, *, 
     found = match(claim, own, source)
     if found < Match.ROUNDED and (_is_in_a_guess(claim, own, source) or _is_a_date_meant(proof, claim, own, source)):
         return
-    if found < Match.ROUNDED and _takes_the_place_of_another(proof, claim, own, cited):
+    if (found < Match.ROUNDED and displaced(proof, claim, own, cited)) or (
+        found is Match.EXACT and not is_cited and rests_on_a_rank(proof, claim, own, cited, source)
+    ):
         yield _Remark("figure", _ABSENT, claim)
     elif found is Match.NONE:
-        certain = _is_certain(claim, own, source) and not _may_be_this_year(proof, claim, own, source)
+        certain = is_certainly_wrong(claim, own, source) and not _may_be_this_year(proof, claim, own, source)
         if certain or not claim.implied:
             yield _Remark("figure", _ABSENT, claim, certain)
     elif found is Match.PERHAPS:
@@ -105,11 +107,6 @@ def _look_further(proof: Proof, claim: Figure, own: Passage, cited: Passage, *, 
         yield _Remark("figure_place", '"{}" is in the source, but not in the units that this sentence cites.', claim)
         yield from _changed_margin(claim, own, exact(claim, source))
         yield from _turned(claim, own, source)
-
-
-def _is_a_claim(figure: Figure) -> bool:
-    """Of the ordinals in words, first and second are mostly not places in an order."""
-    return not figure.implied or (figure.kind == "ordinal" and figure.value > 2)
 
 
 def _pair(claim: Figure, own: Passage) -> frozenset[float] | None:
@@ -152,38 +149,6 @@ def _is_in_a_guess(claim: Figure, own: Passage, source: Passage) -> bool:
         guess.implied and guess.start <= claim.start and claim.end <= guess.end and exact(guess, source)
         for guess in own.near(claim)
     )
-
-
-def _whole_draft(proof: Proof) -> Passage:
-    return Passage(proof.text, proof.language)
-
-
-def _takes_the_place_of_another(proof: Proof, claim: Figure, own: Passage, cited: Passage) -> bool:
-    """A count that might have been worked out is wrong when the cited units have another there, which the draft lacks."""
-    if claim.unit or claim.kind != "number" or not claim.spelled:
-        return False
-    around = own.neighbours(claim)
-    for rival in cited.figures[:_MOST_RIVALS]:
-        if rival.kind != "number" or rival.unit or rival.is_year or rival.implied:
-            continue
-        if claim.measure or rival.measure:
-            in_its_place = claim.measure == rival.measure or (bool(claim.measure) and claim.value == rival.value)
-        else:
-            in_its_place = rival.value <= _SMALL and bool(around & cited.neighbours(rival))
-        if in_its_place and not exact(rival, proof.once(_whole_draft)):
-            return True
-    return False
-
-
-def _is_certain(claim: Figure, own: Passage, source: Passage) -> bool:
-    if claim.kind == "label":
-        # F-35 for F-16 is a wrong figure; COVID-19 for "the virus" is a name.
-        return claim.unit in source.labels
-    if not claim.spelled or claim.unit or (claim.value > _COUNTABLE and claim.kind != "ordinal"):
-        return True
-    # A count is wrong for certain when the source counts the same thing otherwise.
-    rivals = (rival for setting in own.settings(claim) for rival in source.by_setting.get(setting, ())[:40])
-    return any(rival.kind == claim.kind and _is_a_claim(rival) and not exact(rival, own) for rival in rivals)
 
 
 def _changed_margin(claim: Figure, own: Passage, same: list[Figure]) -> Iterator[_Remark]:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from sumgate.agents.checks.proof import Fault, Proof
 from sumgate.agents.text import count_words, language_name
-from sumgate.agents.text.language import language_shares
+from sumgate.agents.text.language import is_plainly_english, language_shares
 from sumgate.agents.text.words import HAN, HANGUL, KANA, UNSPACED, characters_per_word
 
 _FEWEST_WORDS_TO_TELL = 6
@@ -72,7 +72,7 @@ def _is_latin(text: str) -> bool:
 
 def check_language(proof: Proof) -> Iterator[Fault]:
     wanted = proof.language
-    if wanted is None or (wanted == "en" and proof.folded.count(" the ") * 150 > len(proof.text)):
+    if wanted is None or (wanted == "en" and is_plainly_english(proof.folded)):
         return
     # Names say nothing of the language around them.
     prose = _CAPITALIZED.sub(" ", proof.text)

@@ -157,6 +157,11 @@ def _perhaps(claim: Figure, sentence: Passage, passage: Passage) -> bool:
         return (PERCENT, claim.value) in passage.derived
     if claim.unit:
         return False
+    # A lead of 41-36, for 41% to 36%.
+    if any(claim.value in pair for pair in sentence.scores & passage.pairs) and any(
+        figure.unit == PERCENT for figure in passage.by_value.get(claim.value, ())
+    ):
+        return True
     if (noun := sentence.noun(claim)) in TIME_NOUNS:
         in_smaller_measure = passage.by_value.get(claim.value * SPAN_STEMS.get(noun, -1), ())
         return (MEASURES.get(noun), claim.value) in passage.derived or any(

@@ -6,12 +6,11 @@ from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property
 from itertools import pairwise
-from operator import attrgetter
 
-from sumgate.agents.text.figure import Figure
+from sumgate.agents.text.figure import Figure, by_start
 from sumgate.agents.text.figure_words import PERCENT, POINTS, SHARES, SPANS, same_unit
 from sumgate.agents.text.figures import find_figures
-from sumgate.agents.text.words import fold
+from sumgate.agents.text.words import fold, places_of, spaced
 
 _NEXT_WORD = re.compile(r"[ -]{0,3}([가-힣一-鿿]|[^\W\d_]+)")
 _WORD = re.compile(r"[^\W\d_]+")
@@ -20,6 +19,7 @@ _AND = re.compile(r" [^\W\d]{2,20} (?:and|y|und|et|e) ")
 _LINKING_WORDS = frozenset(
     {"", "of", "and", "or", "in", "to", "de", "y", "other", "more", "are", "were", "have", "der"}
 )
+_ARTICLES = frozenset({"the", "los", "las", "die", "den"})
 _UNIT_REACH = 120
 """How far, in characters, a unit carries over to a bare number: "34% for Labour, 33 for the Tories"."""
 _MOST_NEIGHBOURS = 40
@@ -38,7 +38,6 @@ MEASURES = {
     for stem in stems.split()
 }
 TIME_NOUNS = frozenset({*SPAN_STEMS, *MEASURES})
-_start = attrgetter("start")
 
 
 class Passage:
@@ -78,8 +77,8 @@ class Passage:
         return {frozenset((figure.partner, figure.value)) for figure in self.figures if figure.partner is not None}
 
     @cached_property
-    def scores(self) -> set[frozenset[float | None]]:
-        return {frozenset((figure.partner, figure.value)) for figure in self.figures if figure.ends_a_score}
+    def scores(self) -> set[frozenset[float]]:
+        return {frozenset((figure.partner or 0, figure.value)) for figure in self.figures if figure.ends_a_score}
 
     @cached_property
     def currencies(self) -> set[str]:
@@ -94,13 +93,12 @@ class Passage:
         """What the text says in another measure: "a third" as a percentage, "two decades" in years."""
         counts = {figure.end: figure for figure in self.figures}
         found: set[tuple[str, int]] = set()
-        for word in _WORD.finditer(self.text):
-            if word[0] in SHARES or word[0] in SPANS:
-                count = counts[word.start() - 1].value if word.start() - 1 in counts else 1
-                if word[0] in SHARES:
-                    found.add((PERCENT, round(100 * count / SHARES[word[0]])))
-                else:
-                    found.add((_COUNTED_IN[SPANS[word[0]]], round(count * SPANS[word[0]])))
+        for start, word in places_of(self.text, {*SHARES, *SPANS}.intersection(spaced(self.text).split())):
+            count = counts[start - 1].value if start - 1 in counts else 1
+            if word in SHARES:
+                found.add((PERCENT, round(100 * count / SHARES[word])))
+            else:
+                found.add((_COUNTED_IN[SPANS[word]], round(count * SPANS[word])))
         for first, second in pairwise(figure for figure in self.figures if not figure.implied):
             # "Seven women and five men".
             if first.unit == second.unit and _AND.fullmatch(self.text, first.end, second.start):
@@ -141,20 +139,22 @@ class Passage:
         if len(before) == 7 and before[:6].isalpha():
             yield f"{before}#"
 
+    def frame(self, figure: Figure) -> tuple[str, str]:
+        """The word before a figure, and its noun."""
+        return "".join(_WORD.findall(self.text, max(figure.start - 20, 0), figure.start)[-1:]), self.noun(figure)
+
     def neighbours(self, figure: Figure) -> set[str]:
         """The word before a figure and the stems of the long words just after it."""
-        before = _WORD.findall(self.text, max(figure.start - 20, 0), figure.start)[-1:]
-        after = _WORD.findall(self.text, figure.end, figure.end + 40)[:3]
-        return {f"{word} #" for word in before if word not in _LINKING_WORDS} | {
-            word[:5] for word in after if len(word) > 3 and word not in _LINKING_WORDS
-        }
+        before, after = self.frame(figure)[0], _WORD.findall(self.text, figure.end, figure.end + 40)[:3]
+        stems = {word[:5] for word in after if len(word) > 3 and word not in _LINKING_WORDS}
+        return stems if before in _LINKING_WORDS or before in _ARTICLES else {f"{before} #", *stems}
 
     def near(self, figure: Figure) -> list[Figure]:
-        first, last = (bisect_left(self.figures, figure.start + way * _UNIT_REACH, key=_start) for way in (-1, 1))
+        first, last = (bisect_left(self.figures, figure.start + way * _UNIT_REACH, key=by_start) for way in (-1, 1))
         return self.figures[first:last]
 
     def before(self, figure: Figure) -> Figure:
-        return max((other for other in self.near(figure) if other.end <= figure.start), key=_start, default=figure)
+        return max((other for other in self.near(figure) if other.end <= figure.start), key=by_start, default=figure)
 
     def has_unit_near(self, figure: Figure, unit: str) -> bool:
         return any(same_unit(other.unit, unit) for other in self.near(figure))

@@ -39,7 +39,7 @@ class Proof:
         self.language = normalize_language(rubric.language) or source.language
         self.translated = source.language is not None and self.language != source.language
         self.sentences = list(enumerate(draft.sentences, 1))
-        self.claims = [(number, sentence) for number, sentence in self.sentences if not self.exempt(sentence)]
+        self.claims = [(number, sentence) for number, sentence in self.sentences if self._is_a_claim(sentence)]
         self.starts = [0, *accumulate(len(sentence.text) + 1 for sentence in draft.sentences)]
         self._worked_out: dict[Callable[[Proof], Any], Any] = {}
 
@@ -58,6 +58,10 @@ class Proof:
 
     def exempt(self, sentence: Sentence) -> bool:
         return sentence.background and self.rubric.allow_background
+
+    def _is_a_claim(self, sentence: Sentence) -> bool:
+        """A copy of a unit that it cites has no figure, name or hedge of its own."""
+        return not self.exempt(sentence) and (self.translated or sentence.text not in self.cited(sentence))
 
     def cited(self, sentence: Sentence) -> list[str]:
         return [self.units[name] for name in dict.fromkeys(sentence.evidence) if name in self.units]

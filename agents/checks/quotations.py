@@ -19,7 +19,7 @@ _SENTENCE_END = re.compile(r"(?<=[.!?])\s|。")
 _EDGES = " \n.,;:!?。、"
 _SHOWN = 200
 _MOST_TRIES = 50
-_SHORT_GAP = 16
+_SHORT_GAP = 40
 _DENIALS = frozenset(
     "not no never cannot cant dont doesnt didnt wont nunca jamas nicht nie niemals kein keine keinen 안 못".split()  # noqa: SIM905
 )
@@ -51,7 +51,8 @@ class _Letters:
                 continue
             at = self._spaced.find(f" {first} ") + len(first) + 2
             gap, found, _ = self._spaced[at : at + _SHORT_GAP + len(second)].partition(f" {second} ")
-            if found and not _DENIALS.isdisjoint(gap.split()):
+            words = gap.split()
+            if found and (words[:1] in (["not"], ["never"]) or (len(words) <= 3 and _DENIALS.intersection(words))):
                 return True
         return False
 

@@ -19,9 +19,10 @@ _BELOW_ZERO = re.compile(r"[^.,\d]{0,20}(?:below (?:zero|freezing)|bajo cero|unt
 _DOWN = (
     r"\b(?:f[ae]ll|drop|declin|decreas|down|los[st]|lose|shr[aiu]nk|contract(?:ed|ion|ing)|sl[iu][dpm]|s[aiu]nk|cut"
     r"|dip|plung|plumm|tumbl|shed|reduc|lower|less|deficit|negativ|minus|narrow|eas(?:ed|ing)|weak|retreat"
+    r"|wors|slow|off\b|under\b|inferior"
     r"|ca[eíiy]|baj[aoó]|desc[ei]n|dismin|p[eé]rdi|pierd|retroce|redu|contra[cej]|recort|déficit|menos|desplom"
     r"|(?:ge)?sunk|fiel|gefallen|fällt|rückg|zurück|verl[ou]|(?:ge)?schrumpf|weniger|defizit|nachg)"
-    r"|감소|하락|줄|내[린렸려]|떨어|적자|손실|역성장|급락|減|下[落がげ回]|低下|赤字|損失|縮小|安"
+    r"|감소|하락|줄|내[린렸려]|떨어|적자|손실|역성장|급락|減|下[落がげ回]|低下|赤字|損失|縮小|安|マイナス|마이너스"
 )
 _UP = (
     r"\b(?:r[io]s(?:e|ing)|increas|gr[eo]w(?!th)|gain|up\b|jump|climb|surg(?:e[ds]?|ing)\b|soar|higher|expand"
@@ -31,8 +32,12 @@ _UP = (
 _DIRECTION = re.compile(f"(?P<down>{_DOWN})|{_UP}")
 _FALL = re.compile(_DOWN)
 _CLAUSE_END = re.compile(r"[,;、。\n]|\.\s|\d| (?:and|but|while|as|y|pero|und|aber) ")
-_LEVEL = (" to ", " at ", " auf ", " bei ", " hasta ", " hasta los ", " a ", " a los ")
-_KNOWN_LANGUAGES = ("en", "es", "de", "ko", "ja")
+_LEVEL = {
+    "en": (" to ", " at "),
+    "es": (" a ", " al ", " a los ", " hasta ", " hasta el ", " hasta los "),
+    "de": (" auf ", " bei "),
+}
+_COPULAS = (" is ", " was ", " were ", " reached ", " fue de ", " fue del ", " betrug ")
 _REACH = 40
 
 
@@ -48,19 +53,31 @@ def changed_sign(claim: Figure, own: Passage, same: list[Figure], source: Passag
     if not same or (said and said in given):
         return None
     if said:
-        ways = {_sign(figure, source) or _direction(figure, source) for figure in same}
+        ways = {_way(figure, source) for figure in same}
         if said in ways or (said > 0 and 0 in ways):
             return None
         return Turn('The source does not give "{}" with that sign.', certain=0 not in ways)
     if given == {-1}:
-        # "Fell 3%" says -3%, and "fell to 3%" does not.
-        if _FALL.search(own.text) and not own.text.endswith(_LEVEL, 0, claim.start):
-            return None
-        return Turn('The source gives "{}" with a minus sign. Keep it.', certain=own.language in _KNOWN_LANGUAGES)
-    if claim.unit in (PERCENT, POINTS) and (way := _direction(claim, own)):
-        if all((_sign(figure, source) or _direction(figure, source)) == -way for figure in same):
-            return Turn('The summary has "{}" moving the other way from the source.', certain=False)
+        return _lost_minus(claim, own, same, source)
+    way = _direction(claim, own) if claim.unit in (PERCENT, POINTS) else 0
+    if way and all(_way(figure, source) == -way for figure in same):
+        return Turn('The summary has "{}" moving the other way from the source.', certain=False)
     return None
+
+
+def _lost_minus(claim: Figure, own: Passage, same: list[Figure], source: Passage) -> Turn | None:
+    """A verb can stand for the sign: "fell 3%" says -3%, and "fell to 3%" does not."""
+    is_level = own.text.endswith(_LEVEL.get(own.language or "en", ()), 0, claim.start)
+    if _FALL.search(own.text) and not is_level:
+        return None
+    lead = own.text[: claim.start].rstrip()[-3:]
+    in_the_same_words = any(lead and lead in source.text[max(one.start - 12, 0) : one.start] for one in same)
+    certain = is_level or in_the_same_words or own.text.endswith(_COPULAS, 0, claim.start) or _direction(claim, own) > 0
+    return Turn('The source gives "{}" with a minus sign. Keep it.', certain)
+
+
+def _way(figure: Figure, passage: Passage) -> int:
+    return _sign(figure, passage) or _direction(figure, passage)
 
 
 def _sign(figure: Figure, passage: Passage) -> int:
@@ -71,7 +88,7 @@ def _sign(figure: Figure, passage: Passage) -> int:
         return 0
     # "Minus two players" is a count, and Spanish sets an aside in hyphens: "-12 de ellos graves-".
     is_quantity = figure.unit or figure.step < 1 or figure.measure == POINT or not _COUNTS_THINGS.match(text, end)
-    if not is_quantity or (text[start - 1] in "-–" and _ASIDE_ENDS.match(text, end)):
+    if not is_quantity or (text[start - 1] in "-–" and _ASIDE_ENDS.match(text, end - 1)):
         return 0
     # The triangle is a minus in Japanese accounts, and a bullet or a rise elsewhere.
     if text[start - 1] == "▲" and passage.language != "ja":

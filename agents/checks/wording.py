@@ -16,13 +16,14 @@ _OPENINGS = {
         r"(?:got it|understood|alright|no problem|(?:great|good) question|happy to help|here (?:you go|it is))[!,.:]",
         r"(?:i(?:['’]ve| have|['’]ll| will| can)|let me)(?: \w+)? (?:summari[sz]ed?|condensed?|rewrit\w+|shorten\w*)\b",
         rf"it (?:seems|looks|appears) (?:like |that )?you\b|no {_TEXT} (?:was|has been) (?:provided|included|given)",
-        r"do you want me to|i can (?:also )?(?:provide|expand|make it)|i (?:must|have to) decline|</?summary>",
+        r"do you want me to|i can (?:also )?(?:provide|expand|make it)|i (?:must|have to) decline|<summary>",
         r"(?:unfortunately,? )?i (?:do not|don['’]t) have (?:enough|access|the)\b|summary\**$",
         r"tl;dr\b|here(?:['’]s| is) what (?:happened|you need to know)",
         rf"the {_TEXT} (?:that )?you (?:have )?(?:provided|shared|sent|linked)",
         r"(?:here(?:['’]s| is| are)|below is|the following is|this is a(?= (?:\w+ )?summary of))"
         r"\b[^.!?\n]{0,60}?"
-        r"\b(?:summary|summarization|key points|main points|overview|rundown|recap|tl;dr|(?:rewritten|revised|shorter) \w+)\b[^.:\n]{0,80}",
+        r"\b(?:summary|summarization|key points|main points|overview|rundown|recap|tl;dr"
+        r"|(?:rewritten|revised|shorter) \w+)\b[^.:\n]{0,80}",
         r"(?:concise |brief |revised |short |article )?summary(?: of the \w+)?(?: \(?in \d+ words\)?)?\**:",
         r"as an? (?:ai|artificial intelligence|(?:large )?language model)(?:,| language| model| assistant| i\b)",
         r"i(?:['’]m| am) (?:sorry|afraid)\b|i apologi[sz]e|sorry[,.!]|my apologies",
@@ -42,7 +43,8 @@ _OPENINGS = {
         r"(?:lamentablemente, )?no (?:tengo acceso|puedo acceder)|¿(?:quieres|te gustaría|deseas|necesitas) ",
         r"(?:aquí (?:tienes?|está|va|te (?:presento|dejo))|he aquí|a continuación|este es)"
         r"[^.\n]{0,40}?resumen[^.:\n]{0,60}",
-        r"resumen(?: del? (?:la )?\w+)?\**:|lo siento\b|no puedo (?:acceder|resumir|ayudar|proporcionar)|como (?:modelo de lenguaje|ia,)",
+        r"resumen(?: del? (?:la )?\w+)?\**:|lo siento\b|no puedo (?:acceder|resumir|ayudar|proporcionar)",
+        r"como (?:modelo de lenguaje|ia,)",
         r"espero que (?:esto|este resumen|te)\b",
     ),
     "de": (

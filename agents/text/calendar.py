@@ -30,7 +30,16 @@ MONTHS = {name: month for month, names in enumerate(_MONTHS, 1) for name in name
 RELATIVE_DAYS: dict[str, dict[str, int]] = {
     "en": {"yesterday": -1, "last night": -1, "tomorrow": 1, "today": 0, "tonight": 0}
     | {f"this {part}": 0 for part in ("morning", "afternoon", "evening")},
-    "es": {"anteayer": -2, "antier": -2, "anteanoche": -2, "ayer": -1, "anoche": -1, "pasado mañana": 2, "hoy": 0, "mañana": 1}
+    "es": {
+        "anteayer": -2,
+        "antier": -2,
+        "anteanoche": -2,
+        "ayer": -1,
+        "anoche": -1,
+        "pasado mañana": 2,
+        "hoy": 0,
+        "mañana": 1,
+    }
     | {f"esta {part}": 0 for part in ("mañana", "tarde", "noche", "madrugada")},
     "de": {"vorgestern": -2, "gestern": -1, "heute": 0, "morgen": 1, "übermorgen": 2}
     | {f"{stem}{end}": days for stem, days in {"gestrig": -1, "heutig": 0, "morgig": 1}.items() for end in ("e", "en")},

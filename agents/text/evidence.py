@@ -22,34 +22,42 @@ _MOST_HOLDERS = 50
 """A word that is in more units than this points to none of them."""
 _WORTHWHILE = 0.12
 """The share of a sentence that one more unit must cover to be cited."""
-_weight = itemgetter(1)
+_weight, _clipped = itemgetter(1), itemgetter(slice(_LONGEST_WORD))
 
 
 def find_evidence(sentences: Sequence[str], units: Sequence[str]) -> list[list[int]]:
     """For each sentence, the positions of a few units that between them cover it; at least one, if there is one."""
     if not units:
         return [[] for _ in sentences]
-    wanted = [terms(sentence) for sentence in sentences]
+    copies = set(sentences).intersection(units)
+    wanted = {sentence: terms(sentence) for sentence in sentences if sentence not in copies}
+    holders = _holders(wanted, units) if wanted else {}
+    return [
+        _cover(filter(None, map(holders.get, wanted[sentence])), len(units))
+        if sentence in wanted
+        else [units.index(sentence)]
+        for sentence in sentences
+    ]
+
+
+def _holders(wanted: dict[str, list[str]], units: Sequence[str]) -> dict[str, set[int]]:
+    """The units that have each of the sentences' terms."""
     stems: dict[str, str] = {}
-    for sentence in wanted:
+    for sentence in wanted.values():
         for stem in sentence:
             stems.update(_forms(stem))
-    unspaced = any(not sentence.isascii() and _CJK.search(sentence) for sentence in sentences)
+    unspaced = any(not sentence.isascii() and _CJK.search(sentence) for sentence in wanted)
     holders: dict[str, set[int]] = defaultdict(set)
-    forms = set(stems)
     for place, words in enumerate(map(_cjk_words, units) if unspaced else _words_of_each(units)):
-        for form in forms.intersection(words):
+        for form in stems.keys() & words:
             holders[stems[form]].add(place)
-    return [
-        _cover([holders[stem] for stem in sentence if 0 < len(holders.get(stem, ())) <= _MOST_HOLDERS], len(units))
-        for sentence in wanted
-    ]
+    return holders
 
 
 def terms(text: str) -> list[str]:
     """Word stems, numbers, and pairs of characters where words have no edges or take particles."""
     words = _cjk_words(text) if not text.isascii() and _CJK.search(text) else spaced(text.lower()).split()
-    return list(dict.fromkeys(filter(None, map(_stem, [word[:_LONGEST_WORD] for word in words]))))
+    return list(dict.fromkeys(filter(None, map(_stem, map(_clipped, words)))))
 
 
 def _cjk_words(text: str) -> list[str]:
@@ -76,8 +84,8 @@ def _forms(stem: str) -> dict[str, str]:
     return dict.fromkeys((stem, *(stem + ending for ending in _ENDINGS if len(stem) >= 3)), stem)
 
 
-def _cover(holders: list[set[int]], count: int) -> list[int]:
-    wanted = [(units, math.log(1 + count / len(units))) for units in holders]
+def _cover(holders: Iterable[set[int]], count: int) -> list[int]:
+    wanted = [(units, math.log(1 + count / len(units))) for units in holders if len(units) <= _MOST_HOLDERS]
     worthwhile = _WORTHWHILE * sum(map(_weight, wanted))
     chosen: list[int] = []
     while wanted and len(chosen) < _MOST_UNITS and sum(map(_weight, wanted)) >= worthwhile:

@@ -1,6 +1,7 @@
 """One figure, as a value."""
 
 from dataclasses import dataclass
+from operator import attrgetter
 from typing import Literal
 
 from sumgate.agents.text.figure_words import PERCENT, POINTS
@@ -42,6 +43,11 @@ class Figure:
         return (self.value, *self.also)
 
     @property
+    def is_a_claim(self) -> bool:
+        """Of the ordinals in words, first and second are mostly not places in an order."""
+        return not self.implied or (self.kind == "ordinal" and self.value > 2)
+
+    @property
     def ends_a_score(self) -> bool:
         """Or a range of small numbers, which looks the same."""
         return self.dashed and self.kind == "number" and self.partner is not None and self.partner <= 200
@@ -49,6 +55,9 @@ class Figure:
     @property
     def is_year(self) -> bool:
         return self.end - self.start == 4 and 1000 <= self.value < 2200 and self.scale == 1 and not self.unit
+
+
+by_start = attrgetter("start")
 
 
 def join_range(first: Figure, second: Figure) -> None:

@@ -69,7 +69,8 @@ UNITS_AFTER = _names(
     {
         POINTS: "percentage point|percentage points|percentage-point|puntos porcentuales|punto porcentual"
         "|prozentpunkt|prozentpunkte|prozentpunkten|points de pourcentage|pontos percentuais|%p|%포인트"
-        "|% 포인트|퍼센트포인트|퍼센트 포인트|%ポイント|パーセントポイント|个百分点|pp|ppt|ppts|p.p.|percent points|% points",
+        "|% 포인트|퍼센트포인트|퍼센트 포인트|%ポイント|パーセントポイント|个百分点"
+        "|pp|ppt|ppts|p.p.|percent points|% points",
         PERCENT: "%|percent|per cent|per-cent|pct|pc|por ciento|por cien|prozent|pour cent|por cento|per cento"
         "|prozentig|prozentige|prozentigen|prozentiger|prozentiges|%ige|%igen|procent|퍼센트|프로|パーセント",
         "dollar": "$|dollar|dollars|dólar|dólares|dolar|dollari|달러|ドル",
@@ -87,7 +88,7 @@ UNITS_AFTER = _names(
         "franc": "chf|francs|swiss francs|franken|francos",
         "peso": "peso|pesos",
         "rouble": "₽|rubles|roubles|rublos|rubel|루블|ルーブル",
-        "krona": "sek|nok|dkk|krona|kronor|krone|kroner|kronen|coronas",
+        "krona": "nok|dkk|krona|kronor|krone|kroner|kronen|coronas",
         "lira": "lira|liras|lire|리라",
         "naira": "naira",
         "shekel": "shekel|shekels|schekel",

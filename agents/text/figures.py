@@ -7,7 +7,8 @@ from functools import cache
 from itertools import pairwise
 
 from sumgate.agents.text import figure_words as words
-from sumgate.agents.text.figure import Figure, join_range
+from sumgate.agents.text.clock import find_noons, time_at
+from sumgate.agents.text.figure import Figure, by_start, join_range
 from sumgate.agents.text.measures import measure_at
 from sumgate.agents.text.numerals import POINT_LANGUAGES, POWER_SIGNS, read_digits, read_powers, tidy
 from sumgate.agents.text.spelled import find_roman, find_spelled
@@ -28,6 +29,7 @@ def _backwards(phrases: Iterable[str]) -> str:
 
 
 _DIGITS = r"\d\d{0,39}(?:(?:[.,]\d{1,40}|['’%s]\d{3}(?!\d))){0,12}"
+_DIGIT = re.compile(r"\d")
 # All of `3억 1천만` after its first digits.
 _POWER_TAIL = re.compile(
     rf"여?(?: (?=[{POWER_SIGNS}]++(?:[원명여개대건달]|(?![가-힣]))))?[{POWER_SIGNS}]{{1,3}}(?![큼각항]|에 )"
@@ -36,14 +38,6 @@ _POWER_TAIL = re.compile(
 )
 # Tokenized text has `26, 000` and `1. 5`.
 _BROKEN = re.compile(r"\d{1,3}(?:(?: ?[,.] | )\d{3}(?!\d)){1,5}|\d{1,4} ?[.,] \d{1,2}(?!\d)")
-_MERIDIEM = r"(?: ?([ap])(?:\. ?m\b\.?|m\b))"
-_CLOCK = re.compile(
-    rf"(\d\d?)(?:(?: ?: ?|h)([0-5]\d)(?!\d)(?::\d\d)?{_MERIDIEM}?|(?:\. ?([0-5]\d))?(?:{_MERIDIEM}| uhr\b| o['’]clock)"
-    r"|[시時](?![간間대代장즌리])(?: ?([0-5]?\d)[분分]| ?([반半]))?)"
-)
-_HALF_OF_DAY = re.compile(r"(오전|새벽|아침|午前|上午)|(오후|저녁|밤|午後|下午)")
-_NOONS = {"noon": 720, "midday": 720, "mediodía": 720, "mittag": 720, "midnight": 0, "medianoche": 0, "mitternacht": 0}
-_NOON = re.compile(rf"\b(?:{'|'.join(_NOONS)})\b")
 _ENDING = re.compile(r"(['’]?s\b|er(?:n|jahren?)?\b|년대|年代)|(?:st|nd|rd|th|\.?[ºª])(?![a-z])")
 # Backwards: the letters of F-16, covid-19 or A320.
 _LABEL = re.compile(r"(?:-?[A-Z]{1,12}|-(?i:divoc)|[A-Za-z]{1,12})(?![A-Za-z])")
@@ -85,17 +79,22 @@ class _Grammar:
 _grammar = cache(_Grammar)
 
 
+def may_hold_figures(text: str, language: str | None) -> bool:
+    """A quick look, to spare most sentences the full reading."""
+    return bool(_DIGIT.search(text)) or next(find_spelled(fold(text), language or "en"), None) is not None
+
+
 def find_figures(text: str, language: str | None) -> list[Figure]:
     """Every figure, in order. Where the reading is open, implied figures overlap the others."""
     reader = _Reader(text, language)
     figures: list[Figure] = []
     done = 0
-    for figure in sorted([*reader.in_digits(), *reader.in_words()], key=lambda figure: figure.start):
+    for figure in sorted([*reader.in_digits(), *reader.in_words()], key=by_start):
         if figure.start >= done:
             figures.append(figure)
             done = figure.end
     figures = reader.linked(figures)
-    return sorted([*figures, *reader.guesses], key=lambda figure: figure.start) if reader.guesses else figures
+    return sorted([*figures, *reader.guesses], key=by_start) if reader.guesses else figures
 
 
 class _Reader:
@@ -115,7 +114,7 @@ class _Reader:
         text, at = self.text, 0
         while found := self.grammar.digits.search(text, at):
             start, at = found.span()
-            if (clock := _CLOCK.match(text, start)) and (time := self._time(clock)):
+            if time := time_at(text, start):
                 at = time.end
                 yield time
                 continue
@@ -147,9 +146,7 @@ class _Reader:
                 figure.implied = False
             if figure.end > figure.start:
                 yield figure
-        if any(map(self.text.__contains__, _NOONS)):
-            for hour in _NOON.finditer(self.text):
-                self.guesses.append(Figure(*hour.span(), _NOONS[hour[0]], kind="time", spelled=True, implied=True))
+        self.guesses += find_noons(self.text, self.language or "en")
         for start, end, value in find_roman(self.original):
             self.guesses.append(Figure(start, end, value, spelled=True, implied=True))
 
@@ -157,6 +154,9 @@ class _Reader:
         """Join `2 millones 300 mil`, and the ends of each range."""
         joined = figures[:1]
         for first, second in pairwise(figures):
+            if (first.measure, second.measure) == ("year", "month") and second.start - first.end <= 12:
+                months = first.value * 12 + second.value
+                self.guesses.append(Figure(first.start, second.end, months, measure="month", implied=True))
             if second.start - first.end <= 8:
                 gap = self.text[first.end : second.start]
                 if gap == " " and second.spelled == first.spelled and 1000 <= second.value < first.scale > 1000:
@@ -187,19 +187,6 @@ class _Reader:
 
     def _behind(self, start: int) -> str:
         return self.text[max(start - _LOOK_BACK, 0) : start][::-1]
-
-    def _time(self, clock: re.Match[str]) -> Figure | None:
-        hour, minute = int(clock[1]), 30 if clock[7] else int(clock[2] or clock[4] or clock[6] or 0)
-        if hour > 24:
-            return None
-        half = clock[3] or clock[5]
-        if named := _HALF_OF_DAY.search(self.text, max(clock.start() - 3, 0), clock.start()):
-            half = "a" if named[1] else "p"
-        if half and hour <= 12:
-            hour = hour % 12 + (12 if half == "p" else 0)
-        minutes = hour % 24 * 60 + minute
-        either = not half and 1 <= hour <= 12
-        return Figure(*clock.span(), minutes, kind="time", also=((minutes + 720) % 1440,) if either else ())
 
     def _number(self, start: int, end: int) -> Figure | None:
         text = self.text

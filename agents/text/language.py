@@ -1,11 +1,12 @@
 """Which language a text is in, as an ISO 639-1 code."""
 
 import re
+from itertools import accumulate
 
 import pycld2
 
 _SAMPLE = 1200
-_GLANCE = 300
+_ENGLISH = (" the ", " and ", " of ", " that ", " with ")
 # CLD2 refuses control characters and lone surrogates, and learns nothing from punctuation.
 _NOT_LETTERS = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufdd0-\ufdef\ufffe-\U0010ffff]")
 _ALIASES = {
@@ -62,8 +63,12 @@ def language_shares(text: str) -> dict[str, int]:
     return shares
 
 
+def is_plainly_english(text: str) -> bool:
+    """Small words this thick mean English, at a tenth of the detector's cost. A quoted title has too few."""
+    sample = text[:_SAMPLE]
+    enough = max(len(sample) / 90, 4)
+    return any(count >= enough for count in accumulate(map(sample.count, _ENGLISH)))
+
+
 def detect_language(text: str) -> str | None:
-    # An opening in plain English settles it; any other may be a byline or a caption, so more is read.
-    if language_shares(text[:_GLANCE]).get("en", 0) >= 95 and text.count(" the ", _GLANCE, _SAMPLE):
-        return "en"
-    return next(iter(language_shares(text)), None)
+    return "en" if is_plainly_english(text) else next(iter(language_shares(text)), None)

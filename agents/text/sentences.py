@@ -22,27 +22,31 @@ _CLOSERS = '」』"”’'
 def split_sentences(text: str, language: str | None = None) -> list[tuple[int, int]]:
     """The start and end of each sentence, without the white space around it."""
     spans: list[tuple[int, int]] = []
-    start = 0
+    at, is_open = 0, False
     for piece in _pieces(text, language or "en"):
-        if bare := piece.strip():
-            first = start + piece.index(bare[0])
-            end = first + len(bare)
-            if spans and _goes_on(text, spans[-1], first, bare, language):
-                first = spans.pop()[0]
-            spans.append((first, end))
-        start += len(piece)
+        at += len(piece)
+        if not (bare := piece.strip()):
+            continue
+        first = at - len(piece.lstrip())
+        end = first + len(bare)
+        if (is_open or (spans and len(bare) <= 4)) and _goes_on(text, spans[-1], first, bare, language):
+            first = spans.pop()[0]
+        spans.append((first, end))
+        # Most sentences end in a word and a full stop, and need no second look.
+        is_open = not (len(bare) > 4 and bare[-1] == "." and bare[-2] > "9" and bare[-3] != ".")
     return spans
 
 
 def _pieces(text: str, language: str) -> list[str]:
     """They add up to the text."""
-    segments = _segments(text, language)
-    wrapped = max(map(len, text.split("\n"))) <= _WRAP_WIDTH
+    wrapped = None
     pieces = []
-    for segment in segments:
+    for segment in _segments(text, language):
         if len(segment) <= _LONGEST and "\n" not in segment.strip():
             pieces.append(segment)
             continue
+        if wrapped is None:
+            wrapped = max(map(len, text.split("\n"))) <= _WRAP_WIDTH
         cuts = {0, len(segment), *_line_breaks(segment, wrapped)}
         if len(segment) > _LONGEST:
             # sentencex keeps a quotation in one piece, however many sentences it has.
@@ -83,8 +87,6 @@ def _line_breaks(segment: str, wrapped: bool) -> Iterator[int]:
 
 def _goes_on(text: str, before: tuple[int, int], start: int, piece: str, language: str | None) -> bool:
     first, end = before
-    if end - first > 4 < len(piece) and text[end - 1] == "." and text[end - 2] > "9" and text[end - 3] != ".":
-        return False
     if "\n" in text[end:start] or end - first > _LONGEST:
         return False
     if len(piece) < 4 and not any(map(str.isalnum, piece)):

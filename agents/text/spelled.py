@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from sumgate.agents.text.figure_words import IMPLIED, KOREAN_ONES, KOREAN_TENS, scales
 from sumgate.agents.text.numerals import HAN_DIGIT_SIGNS, read_powers, read_words
-from sumgate.agents.text.words import spaced
+from sumgate.agents.text.words import places_of, spaced
 
 _NEXT_WORD = re.compile(r"(?: - |[ -])([^\W\d_]{1,60})")
 _JOINERS = frozenset({"and", "point", "y", "coma", "et", "virgule", "e", "vírgula", "und", "komma"})
@@ -53,7 +53,7 @@ def _alphabetic(text: str, language: str) -> Iterator[Spelled]:
     large = _large(language)
     numbers = _vocabulary(language).numbers_among(spaced(text).split())
     done = 0
-    for start, word in sorted([place for number in numbers for place in _places(text, number)]) if numbers else ():
+    for start, word in places_of(text, numbers):
         if start < done:
             continue
         if word in large:
@@ -70,13 +70,6 @@ def _alphabetic(text: str, language: str) -> Iterator[Spelled]:
             yield Spelled(start, done, value, implied=True)
 
 
-def _places(text: str, word: str) -> Iterator[tuple[int, str]]:
-    at = -1
-    while (at := text.find(word, at + 1)) >= 0:
-        if not (text[at - 1 : at].isalpha() or text[at + len(word) : at + len(word) + 1].isalpha()):
-            yield at, word
-
-
 class _Vocabulary:
     """Remembers the words that are no numbers, which are nearly all, so that a text is sifted in one step."""
 
@@ -91,9 +84,9 @@ class _Vocabulary:
 
     def _is_a_number(self, word: str) -> bool:
         language = self._language
-        if len(word) > 1 and word.isalpha() and word not in _VAGUE:
-            if word in _large(language) or read_words(word, language) or _implied(word, language) is not None:
-                return True
+        may_be = len(word) > 1 and word.isalpha() and word not in _VAGUE
+        if may_be and (word in _large(language) or read_words(word, language) or _implied(word, language) is not None):
+            return True
         self._plain.add(word)
         return False
 

@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections.abc import Iterable
 
 HAN = "\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff々"
 KANA = "\u3041-\u30fa\u30fc-\u30ff\uff66-\uff9f"
@@ -13,6 +14,7 @@ UNSPACED_FROM = "\u0e00"
 UNSPACED = re.compile(f"[{HAN}{KANA}{_THAI_LIKE}]+")
 _IS_THAI_LIKE = re.compile(f"[{_THAI_LIKE}]")
 _BLANKS = bytes(code if code == 0 or code > 127 or chr(code).isalnum() else 32 for code in range(256))
+_PUNCTUATION = bytes(code for code in range(128) if not chr(code).isalnum() and not bytes([code]).isspace())
 _WIDE_PUNCTUATION = "‘’“”„«»–—…¿¡£€"
 _WORD = re.compile(r"[^\W_]\S*")
 
@@ -25,7 +27,7 @@ def characters_per_word(language: str | None) -> float:
 def count_words(text: str, language: str | None = None) -> int:
     """Punctuation that stands alone is no word."""
     if text.isascii():
-        return len(_WORD.findall(text))
+        return len(text.encode().translate(None, _PUNCTUATION).split())
     rate = characters_per_word(language)
     unspaced = sum(len(run) / (5 if _IS_THAI_LIKE.match(run) else rate) for run in UNSPACED.findall(text))
     return len(_WORD.findall(UNSPACED.sub(" ", text))) + math.ceil(unspaced)
@@ -35,6 +37,17 @@ def fold(text: str) -> str:
     """Lower case, with every character where it was."""
     # The dotted capital I is the one letter that lower() makes two of.
     return text.replace("İ", "i").lower()
+
+
+def places_of(text: str, words: Iterable[str]) -> list[tuple[int, str]]:
+    """Where each of a few words stands whole, in the order of the text."""
+    places = []
+    for word in words:
+        at = -1
+        while (at := text.find(word, at + 1)) >= 0:
+            if not (text[at - 1 : at].isalpha() or text[at + len(word) : at + len(word) + 1].isalpha()):
+                places.append((at, word))
+    return sorted(places)
 
 
 def spaced(text: str) -> str:

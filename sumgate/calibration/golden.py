@@ -125,6 +125,10 @@ def _require_scores(case: GoldenCase, rubric: Rubric) -> None:
     if unknown := case.scored - {COMPOSITE, *rubric.dimensions}:
         known = ", ".join((COMPOSITE, *rubric.dimensions))
         raise BadSettings(f"golden case {case.id!r} expects a score for {min(unknown)!r}; {rubric.name} has {known}")
+    low, high = rubric.scale.min, rubric.scale.max
+    # Such a case was written for scores from 0 to 1, and here it would pass whatever the judge said.
+    if any(0 < least < low for least in case.expected_min.values()):
+        raise BadSettings(f"golden case {case.id!r} has an expected_min below the scale, which is {low} to {high}")
 
 
 def _misses(case: GoldenCase, examination: Examination) -> Iterator[str]:

@@ -10,6 +10,7 @@ import yaml
 from pydantic import AliasChoices, ConfigDict, Field, ValidationError, field_validator, model_validator
 
 from sumgate.adapters.readers import BadRow, read_rows
+from sumgate.adapters.readers.dates import parse_date
 from sumgate.agents.errors import BadSettings
 from sumgate.schemas.base import Frozen
 from sumgate.schemas.rubric import Checks
@@ -63,19 +64,20 @@ class GoldenCase(Frozen):
     @field_validator("expected", mode="before")
     @classmethod
     def _name_the_decision(cls, value: object) -> object:
-        return _DECISIONS.get(
-            value.strip().lower()
-            if isinstance(value, str)
-            else str(value is True).lower()
-            if isinstance(value, bool)
-            else "",
-            value,
-        )
+        return _DECISIONS.get(str(value).strip().lower(), value) if isinstance(value, str | bool) else value
 
     @field_validator("expected_min", "expected_max", mode="before")
     @classmethod
     def _a_number_bounds_the_composite(cls, value: object) -> object:
+        if isinstance(value, str):
+            # A spreadsheet may save 3.5 as 3,5.
+            return {COMPOSITE: value.replace(",", ".")}
         return value if isinstance(value, dict) else {COMPOSITE: value}
+
+    @field_validator("published_at", mode="before")
+    @classmethod
+    def _read_the_date_as_an_articles(cls, value: object) -> object:
+        return parse_date(value) if isinstance(value, str) else value
 
     @model_validator(mode="after")
     def _can_be_met(self) -> Self:

@@ -121,3 +121,15 @@ def test_the_command_tables_its_misses_and_writes_junit(claude, sumgate_command,
     suite = ElementTree.parse(tmp_path / "out/junit.xml").find("testsuite")
     assert (suite.get("tests"), suite.get("failures")) == ("2", "1")
     assert suite.find("testcase/failure").get("message") == "expected publish, got revise"
+
+
+async def test_a_bound_from_another_scale_is_refused_since_it_could_never_be_missed(claude):
+    with pytest.raises(BadSettings, match="below the scale, which is 1 to 5"):
+        await run({"expected_min": 0.7})
+
+
+def test_a_spreadsheets_decimal_comma_and_date_are_read(tmp_path):
+    path = tmp_path / "cases.csv"
+    path.write_text("Source;Summary;Expected_Min;Published_At\nIt rose.;It rose.;3,5;4 March 2026\n", encoding="utf-8")
+    (case,) = load_cases(path)
+    assert (case.expected_min, str(case.published_at)[:10]) == ({"composite": 3.5}, "2026-03-04")
