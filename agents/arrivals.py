@@ -12,6 +12,10 @@ from sumgate.schemas.story import Story
 
 REJECTED_BY_EDITOR = "rejected_by_editor"
 FINAL = ("canceled", "taken_down")
+_STILL_WITHHELD = (
+    "the story is withheld, and this may be the very version that the notice was about; "
+    "to lift the notice, send the story with a higher revision"
+)
 _LAST_TIME_ZONE = timedelta(hours=12)
 
 
@@ -25,7 +29,7 @@ def take_notice(sitting: Sitting, notice: Article) -> None:
     if story.status is None:
         sitting.set(feed=notice.feed, embargo=notice.embargo)
     if named is not None and (story.revision is None or named > story.revision):
-        sitting.set(revision=named, round=0, source_hash="", said_usable=False, drafts=())
+        sitting.set(revision=named, inferred=False, round=0, source_hash="", said_usable=False, drafts=())
     if notice.body and not sitting.story.source_hash:
         _adopt(sitting, notice, 1 if sitting.story.revision is None else sitting.revision)
     if notice.status != story.status:
@@ -41,20 +45,19 @@ def take_article(sitting: Sitting, arrival: Arrival, max_age: timedelta | None) 
     if higher or not story.source_hash:
         _adopt(sitting, article, revision)
         # A notice that came before its story still applies to it.
-        opens = higher or story.status != "withheld"
+        opens = higher or story.status != "withheld" or (bool(story.bodies) and _lifts(story, arrival, new=True))
     elif article.source_hash != story.source_hash:
         detail = f"revision {revision} is already known with another body; send a correction with a higher revision"
         sitting.out.append(rejection(sitting, article, "revision_conflict", detail, arrival.message_id, arrival))
         return
     else:
         _extend_embargo(sitting, article.embargo)
-        opens = _reopens(story, arrival)
+        opens = _lifts(story, arrival, new=False) if story.status == "withheld" else _reopens(story, arrival)
     if not opens:
+        if story.status == "withheld" and article.status == "usable" and not arrival.replay:
+            sitting.out.append(rejection(sitting, article, "withheld", _STILL_WITHHELD, arrival.message_id, arrival))
         return
-    sitting.set(
-        drafts=remember(sitting.story.drafts, _draft_name(article)),
-        said_usable=sitting.story.said_usable or article.status == "usable",
-    )
+    sitting.set(drafts=remember(sitting.story.drafts, _draft_name(article)))
     sitting.open_round(article, arrival.received_at)
     stale_at = None if max_age is None or arrival.replay else _dated(arrival, correction=higher) + max_age
     if stale_at is not None and sitting.now > stale_at:
@@ -72,9 +75,12 @@ def take_refusal(sitting: Sitting, refusal: Refusal) -> None:
         return
     revision = rejected.revision
     if revision is None:
-        if story.revision is None or refusal.source_hash in (*story.bodies, *story.refused_bodies):
+        # Without a number, only a body that is new makes a correction.
+        if rejected.reason == "empty" or refusal.source_hash in (*story.bodies, *story.refused_bodies):
             return
         sitting.set(refused_bodies=remember(story.refused_bodies, refusal.source_hash))
+        if story.revision is None:
+            return
         revision = story.revision + bool(story.source_hash)
     if story.revision is None or revision > story.revision:
         sitting.set(revision=revision, round=0, source_hash="", attempt_id=None, feed=rejected.feed or story.feed)
@@ -106,12 +112,16 @@ def stale_detail(stale_at: datetime) -> str:
 
 def _revision_of(story: Story, article: Article) -> int | None:
     """None for a body that has since been corrected."""
+    seen = article.source_hash in story.bodies
     if article.revision is not None:
-        return article.revision
+        # A number that the desk chose itself must not block the sender's.
+        taken = article.revision == story.revision and story.inferred and bool(story.source_hash) and not seen
+        return article.revision + taken
     if article.source_hash == story.source_hash:
         return story.revision
-    if article.source_hash in story.bodies:
-        return None
+    if seen:
+        lifting = story.status == "withheld" and not story.source_hash and article.source_hash == story.bodies[-1]
+        return story.revision if lifting else None
     return 1 if story.revision is None else story.revision + bool(story.source_hash)
 
 
@@ -119,21 +129,27 @@ def _adopt(sitting: Sitting, article: Article, revision: int) -> None:
     sitting.set(
         revision=revision,
         round=0,
+        inferred=revision != article.revision,
         source_hash=article.source_hash,
         bodies=remember(sitting.story.bodies, article.source_hash),
         drafts=(),
         said_usable=article.status == "usable",
         feed=article.feed,
-        embargo=article.embargo,
+        # A correction that forgets the embargo must not break it.
+        embargo=article.embargo or (sitting.story.embargo if sitting.under_embargo else None),
     )
+
+
+def _lifts(story: Story, arrival: Arrival, *, new: bool) -> bool:
+    """Whether the withheld revision itself comes as a lifting, and not as a late or stray copy."""
+    article = arrival.article
+    could_be_a_copy = article.revision is not None and (new or story.said_usable)
+    return article.status == "usable" and not could_be_a_copy and not arrival.replay
 
 
 def _reopens(story: Story, arrival: Arrival) -> bool:
     """Whether the current revision, sent again, is more than a duplicate."""
     article = arrival.article
-    if story.status == "withheld":
-        copy = story.said_usable and article.revision is not None
-        return article.status == "usable" and not copy and not arrival.replay
     set_aside = story.status == "rejected" and story.reason != REJECTED_BY_EDITOR
     new_draft = article.draft is not None and _draft_name(article) not in story.drafts
     return arrival.replay or set_aside or new_draft

@@ -10,6 +10,7 @@ from typing import Any
 from sumgate.agents import gate
 from sumgate.agents.arrivals import stale_detail
 from sumgate.agents.breaker import Breaker
+from sumgate.agents.drift.turns import Turns
 from sumgate.agents.errors import BadSettings, SkipArticle, StopWork
 from sumgate.agents.examiner import Examination, Examiner, cite
 from sumgate.agents.protocols import Brief, Judge, Writer
@@ -46,6 +47,7 @@ class Pipeline:
     clock: Callable[[], datetime] = utcnow
     _writing: Breaker = field(default_factory=lambda: Breaker("summarizer"))
     _judging: Breaker = field(default_factory=lambda: Breaker("judge"))
+    _turns: Turns = field(default_factory=Turns)
 
     @property
     def judge(self) -> Judge:
@@ -71,6 +73,14 @@ class Pipeline:
             return self._set_aside(self._nothing_written(assignment), fault, self._writing)
 
     async def decide(self, drafted: Drafted) -> Decision:
+        assignment = drafted.assignment
+        if assignment.attempt > 1 or assignment.round > 1 or not self._in_sample(assignment):
+            return await self._decide_or_set_aside(drafted)
+        with self._turns.take((assignment.article.feed, assignment.article.job)) as place:
+            decision = await self._decide_or_set_aside(drafted)
+            return decision.model_copy(update={"attempt": decision.attempt.model_copy(update={"turn": place.turn()})})
+
+    async def _decide_or_set_aside(self, drafted: Drafted) -> Decision:
         try:
             return await self._decide(drafted)
         except Exception as fault:
@@ -110,7 +120,7 @@ class Pipeline:
             kept = {name: getattr(twin, name) for name in _VERDICT_FIELDS}
             kept |= self._routed(gate.Revise(twin.reason, twin.feedback), assignment, rubric)
             return self._decision(drafted, repeated=True, language=twin.language, **kept)
-        in_sample = int(digest("sample", assignment.ticket)[:8], 16) < self.sample_rate * 16**8
+        in_sample = self._in_sample(assignment)
         estimate = None if in_sample else self._trusted_estimate(assignment, rubric)
         await self._await_turn(assignment)
         examination = await self.examiner.examine(
@@ -139,6 +149,9 @@ class Pipeline:
             await asyncio.sleep(1)
         if assignment.stale_at is not None and self.clock() > assignment.stale_at:
             raise SkipArticle("stale", stale_detail(assignment.stale_at))
+
+    def _in_sample(self, assignment: Assignment) -> bool:
+        return int(digest("sample", assignment.ticket)[:8], 16) < self.sample_rate * 16**8
 
     def _trusted_estimate(self, assignment: Assignment, rubric: Rubric) -> Estimate | None:
         """The feed's estimate, if the feed is steady enough for a first draft to pass on the checks alone."""

@@ -45,7 +45,8 @@ def closed_object(properties: dict[str, Any]) -> dict[str, Any]:
 
 def as_text(words: str) -> str:
     """One line in which no tag can open or close, so users' text cannot pose as the prompt's structure."""
-    line = " ".join(words.split())
+    # A space is the only white space that is printable, and this test is much cheaper than the split.
+    line = words if words.isprintable() else " ".join(words.split())
     return _TAG_START.sub("&lt;", line) if "<" in line else line
 
 

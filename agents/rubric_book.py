@@ -10,6 +10,7 @@ import yaml
 from pydantic import ValidationError
 
 from sumgate.agents.errors import BadSettings
+from sumgate.agents.text import normalize_language
 from sumgate.schemas.article import Article
 from sumgate.schemas.rubric import Rubric
 
@@ -55,13 +56,16 @@ def load_rubric(name_or_path: str) -> Rubric:
         if role not in fields:
             fields[role] = _read(_PROMPTS / f"{name}.yaml")
     try:
-        return Rubric.model_validate(fields)
+        rubric = Rubric.model_validate(fields)
     except ValidationError as error:
         problems = (
             ": ".join(filter(None, (".".join(map(str, problem["loc"])), problem["msg"].removeprefix("Value error, "))))
             for problem in error.errors()
         )
         raise BadSettings(f"rubric {name_or_path}: {'; '.join(problems)}") from None
+    if rubric.language is not None and normalize_language(rubric.language) is None:
+        raise BadSettings(f"rubric {name_or_path}: language: {rubric.language!r} is not a language's code, such as en")
+    return rubric
 
 
 def _find(name: str, built_in: Path, base: Path, what: str) -> Path:
@@ -93,7 +97,7 @@ def _read(path: Path) -> dict[str, Any]:
         fields = yaml.load(path.read_bytes(), Loader=_Loader)
     except RecursionError:
         raise BadSettings(f"{path} is nested too deeply") from None
-    except (OSError, yaml.YAMLError) as error:
+    except (OSError, ValueError, yaml.YAMLError) as error:
         raise BadSettings(f"{path} cannot be read as YAML: {error}") from None
     if not isinstance(fields, dict):
         raise BadSettings(f"{path} must hold a mapping of fields")

@@ -18,13 +18,21 @@ NOTE_FIELDS: dict[str, tuple[str, ...]] = {
 
 
 def note_sentence(text: str, evidence: tuple[str, ...], fields: Mapping[str, Any]) -> Sentence:
-    """A definition's term joins its text, so that the checks and the judge see it too."""
+    """A definition's term and an item's remark join its text, so that the checks and the judge see it too."""
     extra = dict(fields)
     if extra.get("kind") == "definitions" and extra.get("term"):
         text = f"{extra['term']}: {text}"
     else:
         extra.pop("term", None)
+    if extra.get("notes"):
+        text = f"{text} ({extra['notes']})"
     return Sentence(text=text, evidence=evidence, background=extra.get("source_type") == "background", extra=extra)
+
+
+def own_text(text: str, extra: Mapping[str, Any]) -> str:
+    """The inverse of what `note_sentence` does to the text."""
+    text = text.removeprefix(f"{extra['term']}: ") if "term" in extra else text
+    return text.removesuffix(f" ({extra['notes']})") if extra.get("notes") else text
 
 
 def note_flaws(sentence: Sentence, number: int) -> list[str]:

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from functools import cached_property
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import BeforeValidator, ConfigDict, Field, model_validator
+from pydantic import BeforeValidator, ConfigDict, Field, StrictFloat, StringConstraints, model_validator
 
 from sumgate.schemas.article import Job
 from sumgate.schemas.base import Frozen, digest
@@ -29,7 +29,7 @@ class Scale(_Section):
 class Dimension(_Section):
     weight: Annotated[float, Field(ge=0, le=1)]
     """0 makes the dimension advisory."""
-    floor: float | None = None
+    floor: StrictFloat | None = None
     asks: str
     levels: dict[int, str] = Field(default_factory=dict)
 
@@ -64,14 +64,14 @@ class Rubric(_Section):
     dimensions: Annotated[
         dict[Annotated[str, Field(pattern=r"^[a-z][a-z0-9_]{0,39}$")], Dimension], Field(min_length=1)
     ]
-    pass_mark: float
+    pass_mark: StrictFloat
     max_retries: Annotated[int, Field(ge=0, le=10)] = 2
     max_words: Annotated[int, Field(ge=1)] | None = None
     min_words: Annotated[int, Field(ge=0)] = 0
     language: str | None = None
     """The summary's language; None means the source's."""
     allow_background: bool = False
-    banned_words: tuple[Annotated[str, Field(min_length=1)], ...] = ()
+    banned_words: tuple[Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)], ...] = ()
     checks: Checks = Field(default_factory=Checks)
     summarizer_prompt: Instructions
     judge_prompt: Instructions

@@ -17,6 +17,8 @@ class Story(Frozen):
     """Rises with every change that an editor would care about."""
 
     revision: int | None = None
+    inferred: bool = False
+    """The desk numbered this revision itself."""
     source_hash: str = ""
     """Of this revision's body; empty while only a notice or a refusal has named the revision."""
     said_usable: bool = False

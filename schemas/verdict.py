@@ -85,6 +85,16 @@ class Estimate(Frozen):
     sample_size: int
 
 
+class Turn(Frozen):
+    """A first draft's place among those of its feed that one process had before the judge together."""
+
+    line: str
+    number: int
+    """Counted from 0, in the order in which they were taken up."""
+    length: int | None = None
+    """How many the line had. Only the last to be decided knows."""
+
+
 class Attempt(Frozen):
     """One draft and what became of it: a row of `eval_log`."""
 
@@ -128,6 +138,8 @@ class Attempt(Frozen):
     """False, under sampling, outside the random share. Only the random share feeds estimates."""
     estimate: Estimate | None = None
     """Set only on a draft that passed on the checks alone."""
+    turn: Turn | None = None
+    """Lets the drift tests undo the order of decisions, in which quick failures come first."""
     usage_sum: Usage = Field(default_factory=Usage)
     usage_judge: Usage = Field(default_factory=Usage)
     created_at: datetime

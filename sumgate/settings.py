@@ -46,8 +46,8 @@ class Settings(Environment):
     notes_parallel: Annotated[int, Field(ge=1, le=256)] = 2
 
     database_url: SecretStr | None = None
-    max_age_hours: Annotated[float, Field(gt=0)] | None = None
-    desk_retention_days: Annotated[float, Field(gt=0)] = 30
+    max_age_hours: Annotated[float, Field(gt=0, le=876_000)] | None = None
+    desk_retention_days: Annotated[float, Field(gt=0, le=36_500)] = 30
     sample_rate: Annotated[float, Field(gt=0, le=1)] = 1
     daily_cap: Annotated[float, Field(gt=0)] | None = None
     """US dollars a day, in UTC."""

@@ -15,7 +15,7 @@ _NULL_IS_EMPTY = BeforeValidator(lambda value: () if value is None else value)
 
 
 class _Unit(Frozen):
-    model_config = ConfigDict(coerce_numbers_to_str=True, str_strip_whitespace=True)
+    model_config = ConfigDict(coerce_numbers_to_str=True, str_strip_whitespace=True, allow_inf_nan=False)
 
     unit_id: str
     text: str | None = None

@@ -5,6 +5,7 @@ from collections import deque
 from collections.abc import Mapping
 from contextlib import AsyncExitStack
 from datetime import date
+from pathlib import Path
 from typing import Any, Self
 
 from pydantic import Field
@@ -68,7 +69,10 @@ class Gate:
     def __init__(self, **settings: Any) -> None:
         if unknown := settings.keys() - Settings.model_fields.keys():
             raise BadSettings(f"there is no setting called {', '.join(sorted(unknown))}")
-        self.settings = load(Settings, **settings)
+        given = {name: str(value) if isinstance(value, Path) else value for name, value in settings.items()}
+        switched_off = {name: False for name in ("local", "second_opinion") if given.get(name) is False}
+        self.settings = load(Settings, **given).model_copy(update=switched_off)
+        self._loop: asyncio.AbstractEventLoop | None = None
         self._stack = AsyncExitStack()
         self._opening = asyncio.Lock()
         self._pipelines: dict[bool, Pipeline] = {}
@@ -81,10 +85,15 @@ class Gate:
 
     async def aclose(self) -> None:
         self._pipelines.clear()
+        self._loop, self._opening = None, asyncio.Lock()
         await self._stack.aclose()
 
     async def pipeline(self, *, judge_only: bool) -> Pipeline:
         """Opened on first use, so that judging needs no summarizer."""
+        loop = asyncio.get_running_loop()
+        if self._loop not in (None, loop):
+            raise RuntimeError("this Gate is open in another event loop: use `async with Gate() as gate` in each")
+        self._loop = loop
         if judge_only not in self._pipelines:
             async with self._opening:
                 if judge_only not in self._pipelines:
@@ -119,6 +128,8 @@ class Gate:
 
     async def summarize_with_eval(self, article: ArticleLike) -> Outcome:
         """Take one article through intake, the desk and the loop. Nothing is stored."""
+        if not isinstance(article, str | Mapping | Article):
+            raise TypeError(f"an article is a body, a dict or an Article, not {type(article).__name__}")
         pipeline = await self.pipeline(judge_only=False)
         desk, story = make_desk(self.settings), None
         record = {"body": article} if isinstance(article, str) else article

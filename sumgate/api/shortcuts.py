@@ -7,12 +7,12 @@ import threading
 from collections.abc import Awaitable, Callable
 from concurrent.futures import Future
 from datetime import date
-from functools import cache
 from typing import Any, TypeVar
 
 from sumgate.api.gate import ArticleLike, Gate, Judgement, Outcome
 
 _Result = TypeVar("_Result")
+_FIRST_CALL = threading.Lock()
 
 
 def judge_summary(
@@ -22,10 +22,11 @@ def judge_summary(
     title: str | None = None,
     published_at: date | str | None = None,
     language: str | None = None,
+    feed: str | None = None,
     **settings: Any,
 ) -> Judgement:
     """Judge one summary. `settings` override the `SUMGATE_*` variables: `local=True`, `rubric="news-factcheck"`."""
-    facts: dict[str, Any] = {"title": title, "published_at": published_at, "language": language}
+    facts: dict[str, Any] = {"title": title, "published_at": published_at, "language": language, "feed": feed}
     return _submit(settings, lambda gate: gate.judge_summary(source, summary, **facts)).result()
 
 
@@ -36,9 +37,10 @@ async def judge_summary_async(
     title: str | None = None,
     published_at: date | str | None = None,
     language: str | None = None,
+    feed: str | None = None,
     **settings: Any,
 ) -> Judgement:
-    facts: dict[str, Any] = {"title": title, "published_at": published_at, "language": language}
+    facts: dict[str, Any] = {"title": title, "published_at": published_at, "language": language, "feed": feed}
     return await asyncio.wrap_future(_submit(settings, lambda gate: gate.judge_summary(source, summary, **facts)))
 
 
@@ -71,13 +73,19 @@ class _Backroom:
                 asyncio.run_coroutine_threadsafe(gate.aclose(), self.loop).result()
 
 
-@cache
-def _backroom(pid: int) -> _Backroom:
-    """One for each process: a fork inherits the object but not its thread."""
-    return _Backroom()
+_rooms: list[_Backroom] = []
+# A fork inherits the room but not its thread.
+os.register_at_fork(after_in_child=_rooms.clear)
+
+
+def _backroom() -> _Backroom:
+    if not _rooms:
+        with _FIRST_CALL:
+            _rooms[:] = _rooms or [_Backroom()]
+    return _rooms[0]
 
 
 def _submit(settings: dict[str, Any], job: Callable[[Gate], Awaitable[_Result]]) -> Future[_Result]:
     variables = tuple((name, os.environ[name]) for name in os.environ if name.startswith(("SUMGATE_", "ANTHROPIC_")))
-    room = _backroom(os.getpid())
+    room = _backroom()
     return asyncio.run_coroutine_threadsafe(room.use((variables, repr(settings)), settings, job), room.loop)

@@ -1,5 +1,6 @@
 """The `sumgate` command: finds the subcommands and turns faults into exit statuses."""
 
+import gc
 import importlib
 import pkgutil
 import sys
@@ -31,8 +32,12 @@ for _module in pkgutil.iter_modules(commands.__path__):
 
 
 def main() -> None:
+    # The SDKs' imports leave many objects that never die, and the collector would walk them again and again.
+    gc.set_threshold(50_000, 20, 100)
     try:
         app(prog_name="sumgate")
     except (BadSettings, StopWork) as fault:
         print(f"sumgate: {fault}", file=sys.stderr)
         sys.exit(2 if isinstance(fault, BadSettings) else 3)
+    finally:
+        gc.freeze()

@@ -7,10 +7,12 @@ from typing import Any
 from sumgate.notes.chain import Result
 from sumgate.notes.lecture import Lecture, facts
 from sumgate.schemas.base import utcnow
-from sumgate.schemas.notes import TEXT_FIELD
+from sumgate.schemas.notes import TEXT_FIELD, own_text
 from sumgate.schemas.rubric import Rubric
 from sumgate.schemas.verdict import Attempt, CitedSentence
 
+CHECKED_BY = "checked_by"
+"""Only our own `segment_summaries.jsonl` has this field."""
 _HEAD = ("run_id", "segment_id", "start_ms", "end_ms")
 _COMPLIANCE_CHECKS = ("format", "banned_word")
 
@@ -77,12 +79,13 @@ def segment_summary(result: Result) -> dict[str, Any]:
         item: dict[str, Any] = {"bullet_id": f"{_id(result)}-{len(lists[kind]) + 1}"} if kind == "bullets" else {}
         item |= {"source_type": "direct", "confidence": "high", "notes": ""} | note.extra
         item.pop("kind", None)
-        item[TEXT_FIELD[kind]] = note.text.removeprefix(f"{item['term']}: ") if "term" in item else note.text
+        item[TEXT_FIELD[kind]] = own_text(note.text, note.extra)
         lists[kind].append(item | {"evidence_refs": [unit.id for unit in note.evidence]})
     last = result.last
     return {name: facts(result.segment).get(name) for name in (*_HEAD, "source_refs")} | {
         "summary": lists,
         "version": {"prompt_version": last.prompt_version, "llm_model_id": last.model_sum} if last else {},
+        CHECKED_BY: last and last.model_judge,
     }
 
 

@@ -39,13 +39,13 @@ class Newsroom:
     def kill(self, status, **fields):
         return self.arrive("", status=status, **fields)
 
-    def refuse(self, body="teaser", revision=None):
+    def refuse(self, body="teaser", revision=None, reason="teaser"):
         name = self._id()
         rejected = Rejected(
             event_id=name,
             article_id="a",
             revision=revision,
-            reason="teaser",
+            reason=reason,
             detail="",
             original=body,
             created_at=START,

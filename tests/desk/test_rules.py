@@ -86,7 +86,8 @@ def test_a_kill_overtakes_a_draft_in_flight(room, status):
 @pytest.mark.parametrize("fields", [{}, {"status": "usable"}, {"revision": 3}])
 def test_a_kill_that_comes_before_its_story_still_holds(room, status, fields):
     room.kill(status)
-    assert room.arrive(**fields) == ()
+    room.arrive(**fields)
+    assert room.all(Assignment) == []
     assert [event.action for event in room.all(Published)] == ["retract"]
 
 
@@ -108,7 +109,45 @@ def test_a_withheld_story_can_become_usable_again(published, lifting):
 def test_a_stray_copy_does_not_lift_a_withholding(room, fields):
     room.arrive(**fields)
     room.kill("withheld")
-    assert room.arrive(**fields) == ()
+    room.arrive(**fields)
+    assert room.story.status == "withheld"
+    assert [rejected.reason for rejected in room.all(Rejected)] == ["withheld"] * ("status" in fields)
+
+
+@pytest.mark.parametrize(("story", "notice"), [({"revision": 1}, {}), ({}, {"revision": 2})])
+def test_a_story_can_be_withheld_and_lifted_more_than_once(room, story, notice):
+    room.arrive(**story)
+    for _ in range(2):
+        room.kill("withheld", **notice)
+        room.arrive(status="usable", **story)
+        room.decide()
+        assert room.showing
+
+
+def test_a_senders_revision_is_not_blocked_by_one_that_the_desk_numbered(published):
+    published.arrive("second")
+    published.arrive("third", revision=2)
+    published.decide()
+    assert published.showing == "publish third"
+
+
+def test_a_teaser_seen_before_the_story_is_no_correction_when_it_comes_again(room):
+    room.refuse()
+    room.arrive()
+    room.decide()
+    room.refuse()
+    room.refuse("", reason="empty")
+    assert room.showing == "publish first"
+
+
+def test_a_correction_keeps_an_embargo_that_it_does_not_mention_and_can_end_one(room):
+    room.arrive(embargo=IN_AN_HOUR)
+    room.arrive("second")
+    room.decide()
+    assert room.all(Published) == []
+    room.arrive("third", embargo=START)
+    room.decide()
+    assert room.showing == "publish third"
 
 
 def test_a_redelivered_withholding_does_not_undo_its_lifting(published):

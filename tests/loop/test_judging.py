@@ -2,11 +2,14 @@
 
 import asyncio
 import json
+from pathlib import Path
 
 import pytest
 
 import sumgate
 from tests.loop.stories import GOOD, SOURCE, WRONG
+
+EXAMPLES = Path(__file__).parents[2] / "examples"
 
 
 def test_judge_summary_returns_scores_and_a_decision(claude):
@@ -29,6 +32,12 @@ def test_bad_input_and_bad_settings_say_why(claude):
     with pytest.raises(sumgate.BadSettings, match="rubrik"):
         sumgate.judge_summary(SOURCE, GOOD, rubrik="news")
     assert sumgate.summarize_with_eval({"id": "a", "body": ""}).status == "rejected"
+
+
+def test_keywords_outrank_the_environment(claude, monkeypatch):
+    monkeypatch.setenv("SUMGATE_LOCAL", "1")
+    judgement = sumgate.judge_summary(SOURCE, GOOD, local=False, rubric=EXAMPLES / "house-style.yaml")
+    assert judgement.model_judge.startswith("claude") and judgement.rubric_version.startswith("house-style@")
 
 
 def test_the_command_answers_every_row_in_order(claude, sumgate_command):

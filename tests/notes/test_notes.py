@@ -4,13 +4,19 @@ from pathlib import Path
 
 import pytest
 
+from sumgate.adapters.readers import read_record
 from sumgate.agents.bundler import bundle
+from sumgate.agents.desk import Desk
+from sumgate.agents.errors import BadSettings
 from sumgate.agents.prompts import judge_prompt
 from sumgate.agents.protocols import Case
 from sumgate.agents.rubric_book import load_rubric
+from sumgate.batch import FileDesk, folder
 from sumgate.notes.job import take_notes
+from sumgate.schemas.base import utcnow
 from sumgate.schemas.source import Draft, Source
 from sumgate.settings import Settings, load
+from tests.loop.stories import SOURCE
 from tests.support.model_server import Stop, plausible, spoil
 
 LECTURES = Path(__file__).parents[2] / "examples" / "lectures"
@@ -128,6 +134,31 @@ async def test_a_second_run_repeats_nothing_unless_the_rubric_or_the_notes_chang
     assert len(claude.calls()) == 4
     assert not (await notes(summaries=ENGLISH / "faulty_summaries.jsonl"))["pass"]
     assert (await notes())["pass"]
+
+
+async def test_an_items_remark_is_checked_like_its_text(notes, tmp_path):
+    given = rows(NOTES)
+    given[0]["summary"]["bullets"][0]["notes"] = "It is 97% faster."
+    given[1]["summary"]["definitions"][0]["notes"] = "A key is turned into a number."
+    verdict = await notes(summaries=write(tmp_path / "n.jsonl", given))
+    assert verdict["report"]["segments"]["failed"] == [1]
+    assert rows(tmp_path / "out" / NOTES.name)[0]["summary"] == given[1]["summary"]
+
+
+async def test_a_users_own_notes_are_never_overwritten(notes, tmp_path):
+    (tmp_path / "out").mkdir()
+    own = write(tmp_path / "out" / NOTES.name, rows(NOTES))
+    assert (await notes(summaries=own))["pass"]
+    with pytest.raises(BadSettings, match="overwritten"):
+        await notes(summaries=None)
+    assert rows(own) == rows(NOTES)
+
+
+async def test_stories_that_wait_in_the_folder_are_left_alone(notes, tmp_path):
+    with folder.claim(tmp_path / "out") as store:
+        FileDesk(tmp_path / "out", store, Desk()).submit([read_record({"body": SOURCE}, "test", utcnow())])
+    with pytest.raises(BadSettings, match="other work waits"):
+        await notes()
 
 
 async def test_batch_size_and_parallel_calls_are_settings(claude, notes):

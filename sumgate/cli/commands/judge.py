@@ -33,7 +33,7 @@ def judge(
 
     options = reading.read_options(mapping, None, format, encoding, date_order)
     rows = read_rows(file, ("source", "summary"), options)
-    tally = asyncio.run(judge_rows(Gate(local=local, rubric=rubric), rows, options))
+    tally = asyncio.run(judge_rows(Gate(local=local or None, rubric=rubric), rows, options))
     typer.echo(", ".join(f"{count} {name}" for name, count in tally.items()), err=True)
     if tally["rejected"]:
         raise typer.Exit(1)
