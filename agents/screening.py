@@ -15,6 +15,7 @@ _ERROR_PAGE = 600
 _CONSENT_WALL = 6_000
 
 _TAIL = 300
+_LINKS = phrases.CONTINUE_READING + phrases.READ_MORE
 _PLACEHOLDERS = frozenset({"[removed]", "[deleted]", "null", "none", "nan", "n/a", "#n/a", "undefined", "tbd", "\\n"})
 _EAST_ASIAN = re.compile("[\u3040-\ud7a3]")
 _LETTER = re.compile(r"[^\W\d_]")
@@ -34,8 +35,8 @@ def screen(body: str) -> None:
     if len(text) > _CONSENT_WALL:
         return
     screen_for_paywall(text)
-    if _has(text, phrases.CONSENT_CUES):
-        _screen_for_consent(text.lower())
+    if notice := consent_notice(text):
+        raise SkipArticle("consent", f"the body is a cookie or consent notice: {notice!r}")
     if len(text) <= _ERROR_PAGE:
         _screen_for_error(text.lower())
     if len(text) <= _CUT_AT_CONTINUE and (ending := _cut_ending(text)):
@@ -57,13 +58,15 @@ def _cut_ending(text: str) -> str | None:
         tail = _BLOG_FOOTER.sub("", tail)
     if tail.endswith(("[…]", "[...]", "(…)", "(...)", "[more]", "(more…)")) and len(text) <= _CUT_AT_READ_MORE:
         return tail[-20:]
-    if tail.endswith(("…", "...")) and len(text) <= _CUT_AT_ELLIPSIS:
+    if tail.endswith(("…", "...")) and len(text) <= _CUT_AT_ELLIPSIS and not _any_of(phrases.MORE_TO_COME).search(tail):
         return tail[-20:]
     # The words must stand as a sentence of their own: "pupils should read more." ends a story.
     start = r"[.!?…。\n\]»”\"] ?[\[(→»>]? ?"
     address = r"(?: (?:here|at|on|en|auf|sur) \S+(?: \S+){0,3}|:? https?://\S+| [“\"].{1,150})?[^\w\"”’'」]*$"
     if found := _any_of(phrases.CONTINUE_READING, start, address).search(tail):
         return found[0][1:]
+    if len(text) <= _CUT_AT_READ_MORE and tail.endswith("→") and (found := _any_of(_LINKS, "", " ?→$").search(tail)):
+        return found[0]
     if len(text) <= _CUT_AT_READ_MORE and (found := _any_of(phrases.READ_MORE, start, address).search(tail)):
         return found[0][1:]
     if len(text) <= _CUT_AT_READ_MORE and _has(tail, phrases.ELSEWHERE_CUES):
@@ -80,13 +83,18 @@ def screen_for_paywall(body: str) -> None:
         raise SkipArticle("paywall", f"the body is a paywall notice, or ends at one: {notice!r}")
 
 
-def _screen_for_consent(text: str) -> None:
+def consent_notice(body: str) -> str | None:
+    """The sentence that gives it away, if the body is mostly such a notice."""
+    if len(body) > _CONSENT_WALL or not _has(body, phrases.CONSENT_CUES):
+        return None
+    text = body.lower()
     if notice := _notice(text, phrases.CONSENT):
         vocabulary, attribution = _any_of(phrases.CONSENT_VOCABULARY), _any_of(phrases.ATTRIBUTION)
         story = sum(len(part) for part in _sentences(text) if attribution.search(part) or not vocabulary.search(part))
         # A banner that was scraped along with a story does not unmake the story.
         if story < min(len(text) / 3, _CUT_AT_ELLIPSIS):
-            raise SkipArticle("consent", f"the body is a cookie or consent notice: {notice!r}")
+            return notice
+    return None
 
 
 def _screen_for_error(text: str) -> None:

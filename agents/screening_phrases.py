@@ -17,21 +17,28 @@ READ_MORE = (
     r"더 ?보기",
 )
 
+MORE_TO_COME = (r"[.!?\n] ?(?:more (?:\w+ )?(?:soon|to follow|to come|follows)|developing(?: story)?) ?(?:…|\.{3})$",)
+"""How a flash signs off. Its ellipsis is no cut."""
+
 _SIGN_UP = (
     r"(?:subscribe|sign (?:in|up)|log ?in|register|become a (?:\w+ )?(?:member|subscriber)"
-    r"|create (?:an|a|your) .{0,12}account)"
+    r"|create (?:an|a|your) .{0,12}account|(?:purchase|buy|start) (?:a|your) .{0,12}(?:subscription|trial))"
 )
 # Each must open a sentence and speak to the reader: a story about paywalls does neither.
 PAYWALL = (
-    rf"(?:please )?{_SIGN_UP}\b.{{0,60}}\b(?:to (?:continue|keep reading|unlock)"
-    r"|to (?:read|view|access|see|get) (?:this|the (?:full|rest|whole|complete|article|story))"
+    rf"(?:please )?{_SIGN_UP}\b.{{0,60}}\b(?:to (?:continue(?! (?!read|enjoy|view|access)\w+ing)|keep reading|unlock)"
+    r"|to (?:read|view|access|see|get) (?:this|the (?:rest|article|story)"
+    r"|the (?:full|whole|complete) (?:article|story|text|post|content|report|version))"
     r"|to read(?: more| on)?\W*$|for (?:full|unlimited) (?:\w+ )?access)",
     rf"to (?:continue|keep|read|view|access|unlock)\b.{{0,60}}(?:,|please|you must|you need to) ?"
     rf"(?:please )?{_SIGN_UP}",
     r"(?:continue|keep) reading\b.{0,40}\b(?:with a|by) .{0,30}(?:subscri|free trial|account)",
     r"unlock this (?:article|story)",
     r"(?:sorry, )?(?:this|the rest of this|the full) (?:\w+ )?(?:article|story|content|post) is (?:only |\w+ly )?"
-    r"(?:available|reserved|exclusive|for|restricted)\b.{0,40}\b(?:subscribers|members|subscription)",
+    r"(?:available|reserved|exclusive|for|restricted)\b.{0,40}\b(?:subscribers|members(?! of)|subscription)",
+    r"this is an? (?:subscribers?|members?)[- ](?:only|exclusive) (?:article|story|content|post)",
+    r"(?:get|enjoy) unlimited (?:\w+ )?access\b.{0,30}(?:[$€£]\d|subscri)|only available in paid plans",
+    r"you have \w+ (?:more )?free (?:articles?|stor(?:y|ies)) (?:left|remaining)",
     r"already (?:a (?:\w+ )?(?:subscriber|member)|subscribed|have (?:an account|a subscription))\?",
     r"subscribers? only\W*$",
     r"you(?: have|['’]ve) (?:reached|read|used)\b.{0,50}\b(?:free (?:articles?|stories)|article limit|monthly limit)",
@@ -68,6 +75,7 @@ PAYWALL_CUES = (
     *("account?", "account to", "account for", "free account", "free article", "free stor", "free trial", "e limit"),
     *("monthly limit", "article is", "story is", "content is", "post is", "suscr", "regíst", "sesión", "hazte"),
     *("abonad", "abonn", "abo?", "weiter", "lesen sie", "-vous", "vous reste", "assina", "assine", "abbonat", "accedi"),
+    *("unlimited", "paid plans", "member-", "members-"),
 )
 """A body in Latin script with none of these is not searched for a paywall."""
 
@@ -79,10 +87,11 @@ ELSEWHERE = (
 ELSEWHERE_CUES = ("story is", "article is", "post is", " can be ")
 
 CONSENT = (
-    r"(?:we|(?:this|our) (?:web ?)?site|our partners)\b.{0,70}\b(?:uses?|using|store|set|place)\b.{0,50}\bcookies",
+    r"(?:(?:when|if) you\b.{0,50}, )?(?:we|(?:this|our) (?:web ?)?site|our partners)"
+    r"\b.{0,70}\b(?:uses?|using|store|set|place)\b.{0,50}\bcookies",
     r"by (?:clicking|continuing|using|selecting|choosing)\b.{0,80}\byou (?:\w+ )?(?:agree|consent|accept)",
     r"we (?:value|care about|respect) your privacy|(?:please )?(?:accept|allow|enable) (?:all )?cookies",
-    r"we and our .{0,12}partners\b.{0,60}\b(?:store|process|access)|before you continue to",
+    r"(?:if you\b.{0,50}, )?we and our .{0,12}partners\b.{0,120}\b(?:store|process|access)|before you continue to",
     r"(?:utilizamos|usamos|este sitio|esta (?:web|página)|nosotros y nuestros)\b.{0,70}\bcookies",
     r"(?:wir|(?:diese|unsere) (?:web)?s(?:e)?ite)\b.{0,70}\bcookies",
     r"(?:nous|ce site|notre site|avec votre accord)\b.{0,70}\bcookies",
@@ -109,13 +118,19 @@ ERROR_PAGE = (
     r"(?:error )?(?:40[134]|50[0234])\W{0,3}(?:forbidden|unauthorized|(?:page )?not found|bad gateway|service"
     r"|gateway|internal)",
     r"(?:access denied|page not found|are you a robot)\W*$|checking your browser|verify (?:that )?you are (?:a )?human",
+    r"(?:sorry, )?(?:we (?:could|can)\w* ?n['’o]t find (?:that|this|the) page"
+    r"|the page you\b.{0,40}\b(?:found|exist))",
+    r"(?:sorry, )?this (?:content|page|site|website) is (?:not |un)available in your (?:region|country|location)",
     r"bitte aktivieren sie javascript|(?:por favor,? )?(?:activ|habilit)[ae] javascript|veuillez activer javascript",
 )
-ERROR_CUES = ("javascript", " js", "block", "found", "forbidden", "denied", "50", "401", "robot", "browser", "human")
+ERROR_CUES = (
+    *("javascript", " js", "block", "found", "forbidden", "denied", "50", "401", "robot", "browser", "human"),
+    *("available in your", " page"),
+)
 
 ATTRIBUTION = (
     r"\b(?:said|says|told|wrote|added|according to|reads|dijo|afirmó|según|explicó|sagte|erklärte|heißt es|déclaré"
-    r"|disse)\b",
+    r"|disse|tells|urge[ds]?|warn(?:s|ed)|announced)\b",
     r"밝혔|말했|と述べ|と発表|と話",
 )
 """A sentence with one of these reports a notice and is not one."""

@@ -1,5 +1,6 @@
 """A record, under whatever names it uses, made into an article."""
 
+import re
 import unicodedata
 from contextlib import suppress
 from functools import cached_property
@@ -12,11 +13,18 @@ from sumgate.adapters.readers import lecture, ninjs, values
 from sumgate.adapters.readers.markup import plain_text
 from sumgate.adapters.readers.names import BLURBS, fold, follow, layout_of
 from sumgate.adapters.readers.options import ReadOptions
+from sumgate.adapters.readers.pages import is_whole_page, page_story
 from sumgate.adapters.readers.record import Record, shown
 from sumgate.agents.errors import SkipArticle
 from sumgate.agents.intake import OWN_MARK, admit, storable
 from sumgate.schemas.article import Article
 from sumgate.schemas.base import digest
+
+_EMBARGO_LINE = re.compile(
+    r"\W{0,4}(?:strictly )?(?:embargoed:? (?:until|till|for release)|(?:under )?embargo:? until|hold for release"
+    r"|not for (?:publication|release) (?:before|until))\b.{0,80}",
+    re.IGNORECASE,
+)
 
 
 class Reading:
@@ -33,10 +41,10 @@ class Reading:
     def article(self) -> Article:
         """Raises `SkipArticle`."""
         if self._record.fault:
-            raise self._record.fault
+            return self._notice_despite(self._record.fault)
         if self._own or lecture.is_segment(self._fields):
             return self._ready_made()
-        status = values.status(self._named("status"))
+        status = self._status()
         if status in (None, "usable"):
             return self._story(status)
         if not self.id():
@@ -44,6 +52,20 @@ class Reading:
         # Nothing else that is wrong with a notice may keep its story published.
         with suppress(SkipArticle):
             return self._story(status)
+        return self._bare_notice(status)
+
+    def _status(self) -> values.Status | None:
+        return values.status(self._named("status"), mapped="status" in self._options.mapping)
+
+    def _notice_despite(self, fault: SkipArticle) -> Article:
+        """A kill whose body is too long or in the wrong encoding is still a kill."""
+        with suppress(SkipArticle):
+            status, story = self._status(), self.id()
+            if self._record.one_story and status not in (None, "usable") and story and "\ufffd" not in story:
+                return self._bare_notice(status)
+        raise fault
+
+    def _bare_notice(self, status: values.Status | None) -> Article:
         notice: dict[str, Any] = {"id": self.id(), "status": status}
         with suppress(SkipArticle):
             notice["revision"] = self.revision()
@@ -73,14 +95,16 @@ class Reading:
             return best
         if not (named := self._named("body")):
             return "", False
-        key, sent = named[0]
-        if isinstance(sent, list):
-            text = "\n\n".join(values.text_of(key, paragraph) for paragraph in sent)
-        else:
-            text = values.text_of(key, sent)
         if self._record.converted or self._own:
-            return text, True
-        text = plain_text(text)
+            return _joined(*named[0]), True
+        key, sent = named[0]
+        text = _joined(key, sent)
+        text = page_story(text)["body"] if is_whole_page(text) else plain_text(text)
+        # Exports put the lead under one usual name and the story under another.
+        for _, other in named[1:4] if key != "body" else ():
+            rival = isinstance(other, str) and len(other) > 2 * len(text) and not is_whole_page(other)
+            if rival and len(fuller := plain_text(storable(other))) > 2 * len(text):
+                text, sent = fuller, other
         return text, self._record.altered or text != sent
 
     def _ready_made(self) -> Article:
@@ -113,6 +137,9 @@ class Reading:
             "embargo": values.embargo(self._named("embargo"), order),
             "published_at": values.published_at(self._named("published_at"), order),
         }
+        if not fields["embargo"] and "embargo" not in self._options.mapping and (line := _EMBARGO_LINE.match(body)):
+            fix = "give its time in an `embargo` field, or ignore it with --map embargo="
+            raise SkipArticle("ambiguous", f"the body opens with an embargo, {shown(line[0])}: {fix}")
         routes = self._layout.routes
         if named := self._named("language"):
             fields["language"] = values.language(named[0][1])
@@ -152,6 +179,10 @@ class Reading:
     def _text(self, field: str) -> str | None:
         named = self._named(field)
         return values.text_of(*named[0]).strip() or None if named else None
+
+
+def _joined(key: str, sent: Any) -> str:
+    return values.paragraphs(key, sent) if isinstance(sent, list) else values.text_of(key, sent)
 
 
 def _derived_id(body: str, feed: str, title: str | None, url: str | None) -> str:

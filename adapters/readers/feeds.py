@@ -7,7 +7,7 @@ from typing import Any
 
 from sumgate.adapters.readers.dates import parse_date
 from sumgate.adapters.readers.markup import html_to_text, plain_text
-from sumgate.adapters.readers.names import fold
+from sumgate.adapters.readers.names import field_named
 from sumgate.adapters.readers.record import Record, as_json
 from sumgate.agents.errors import SkipArticle
 from sumgate.agents.intake import oversized
@@ -18,6 +18,8 @@ MAX_FEED_TAGS = 200_000
 _WHOLE_STORY = 600
 """A description this long is taken for the story: some feeds have no other place for it."""
 _CLOSED = re.compile(rb"</(?:\w+:)?(?:rss|feed|RDF)\s*>")
+_ENTRY = re.compile(rb"<(?:\w+:)?(?:item|entry)[\s>][^<]*+<(?:\w+:)?(?:title|guid|id|link|description)[\s>]")
+_CAPTION = re.compile(rb"(</?)media:description\b")
 
 
 def feed_records(raw: bytes) -> Iterator[Record]:
@@ -31,15 +33,23 @@ def feed_records(raw: bytes) -> Iterator[Record]:
         raise oversized("the feed", MAX_FEED_TAGS, "tags")
     if re.search(rb"<!ENTITY\s", narrow):
         raise SkipArticle("unreadable", "the XML declares entities, and the limit for those is none")
+    # A stream, because feedparser would open or fetch a string that looks like a path or an address.
+    # Renamed, because it would take a picture's caption for the entry's text.
+    stream = io.BytesIO(_CAPTION.sub(rb"\1caption", raw))
     try:
-        # A stream, because feedparser would open or fetch a string that looks like a path or an address.
-        parsed = feedparser.parse(io.BytesIO(raw), sanitize_html=False, resolve_relative_uris=False)
+        parsed = feedparser.parse(stream, sanitize_html=False, resolve_relative_uris=False)
     except Exception as error:  # It raises assorted errors on broken XML.
         raise SkipArticle("unreadable", f"the feed's XML is broken ({type(error).__name__})") from None
     if not parsed.entries and (parsed.bozo or not parsed.get("version")):
         raise SkipArticle("unreadable", "broken XML, or XML that is neither RSS nor Atom")
+    fault = parsed.get("bozo_exception")
+    if isinstance(fault, feedparser.CharacterEncodingOverride) and not parsed.encoding.startswith("utf"):
+        raise SkipArticle("unreadable", "the feed is not in the encoding that its <?xml ...?> line declares")
+    if fault and len(parsed.entries) < len(_ENTRY.findall(narrow)):
+        raise SkipArticle("unreadable", f"the feed's XML is broken, so that entries run together: {fault}")
+    whole_feed = {f"feed embargo: {key}": value for key, value in _extensions(parsed.feed, "embargo").items()}
     for number, entry in enumerate(parsed.entries, 1):
-        record = _record(dict(entry), parsed.feed.get("language"))
+        record = _record(dict(entry), parsed.feed.get("language"), whole_feed)
         record.item, record.feed = number, plain_text(parsed.feed.get("title", ""))
         yield record
     yield from _tombstones(raw, first=len(parsed.entries) + 1)
@@ -47,7 +57,7 @@ def feed_records(raw: bytes) -> Iterator[Record]:
         raise SkipArticle("unreadable", f"the feed is cut off at entry {len(parsed.entries)}")
 
 
-def _record(entry: dict[str, Any], language: str | None) -> Record:
+def _record(entry: dict[str, Any], language: str | None, whole_feed: dict[str, Any]) -> Record:
     link = entry.get("link")
     fields = {
         "id": entry.get("id") or (link and digest(link, entry.get("title"), entry.get("published"))),
@@ -55,8 +65,13 @@ def _record(entry: dict[str, Any], language: str | None) -> Record:
         "url": link if link and "://" in link else None,
         "published_at": _published(entry),
         "language": next((content.get("language") for content in entry.get("content", ())), None) or language,
-        **{key: value for key, value in entry.items() if re.search("embargo|pubstatus", fold(key))},
+        **whole_feed,
+        **_extensions(entry, "embargo", "status"),
     }
+    if entry.get("validity_start"):
+        fields["dcterms:valid embargo"] = entry["validity_start"]
+    if entry.get("app_draft") == "yes":
+        fields["draft"] = True
     fault = None
     try:
         fields |= _story(entry)
@@ -65,8 +80,20 @@ def _record(entry: dict[str, Any], language: str | None) -> Record:
     return Record(fields, as_json(fields), fault=fault, converted=True)
 
 
+def _extensions(element: dict[str, Any], *fields: str) -> dict[str, Any]:
+    """A publisher's own elements that name one of these fields, without their namespace's prefix."""
+    found = {}
+    for key, value in element.items():
+        name = next((name for name in (key, key.partition("_")[2]) if field_named(name) in fields), None)
+        if name and value and not key.startswith("media_"):
+            # An empty element holds its value in an attribute, as in <pubStatus qcode="stat:canceled"/>.
+            found[name] = next(iter(value.values())) if isinstance(value, dict) and len(value) == 1 else value
+    return found
+
+
 def _story(entry: dict[str, Any]) -> dict[str, str]:
-    content = max(map(_text, entry.get("content", ())), key=len, default="")
+    elsewhere = [plain_text(text) for text in _extensions(entry, "body").values() if isinstance(text, str)]
+    content = max([*map(_text, entry.get("content", ())), *elsewhere], key=len, default="")
     description = _text(entry["summary_detail"]) if "summary_detail" in entry else ""
     # Some feeds repeat the description as their content, beside a picture.
     if len(content) > len(description):
@@ -76,7 +103,9 @@ def _story(entry: dict[str, Any]) -> dict[str, str]:
 
 def _text(detail: dict[str, Any]) -> str:
     value = detail.get("value", "")
-    return html_to_text(value) if "html" in detail.get("type", "") else plain_text(value)
+    kind = detail.get("type", "")
+    # An XHTML value with no tag in it is escaped HTML.
+    return html_to_text(value) if "html" in kind and ("<" in value or "xhtml" not in kind) else plain_text(value)
 
 
 def _published(entry: dict[str, Any]) -> str | None:

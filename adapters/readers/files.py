@@ -11,9 +11,11 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import BinaryIO
 
+from w3lib.encoding import read_bom
+
 from sumgate.adapters.readers.arrivals import take_in
 from sumgate.adapters.readers.formats import BY_EXTENSION, Columns, format_of, records_of
-from sumgate.adapters.readers.names import FIELDS, field_named, layout_of, route_to
+from sumgate.adapters.readers.names import FIELDS, field_named, follow, layout_of, route_to
 from sumgate.adapters.readers.options import DEFAULT_OPTIONS, Format, ReadOptions
 from sumgate.adapters.readers.record import Record
 from sumgate.agents.errors import BadSettings, SkipArticle
@@ -23,6 +25,7 @@ from sumgate.schemas.messages import Arrival, Refusal
 
 _log = logging.getLogger(__name__)
 _HEAD = 65_536
+_SKIPPING_THE_MARK = {"utf-8": "utf-8-sig", "utf-16": "utf-16", "utf-32": "utf-32"}
 
 
 def read_articles(path: Path, options: ReadOptions = DEFAULT_OPTIONS) -> Iterator[Arrival | Refusal]:
@@ -70,13 +73,18 @@ def _articles(path: Path, options: ReadOptions) -> Iterator[Arrival | Refusal]:
         for number, record in enumerate(records):
             count += 1
             if unseen:
-                unseen = {theirs for theirs in unseen if not route_to(theirs, record.fields)}
+                unseen = {theirs for theirs in unseen if not _holds(record, theirs)}
             place = name + (f":{record.line}" if record.line else "") + (f"#{record.item}" if record.item else "")
             yield take_in(record, options, digest(source, number, record.original, how), place, utcnow())
     if not count:
         _log.warning("%s holds no records", path)
     elif unseen:
         _log.warning("no record of %s has the mapped field %s", path, ", ".join(sorted(unseen)))
+
+
+def _holds(record: Record, theirs: str) -> bool:
+    route = route_to(theirs, record.fields)
+    return route is not None and (len(route) == 1 or follow(record.fields, route) is not None)
 
 
 def _files(path: Path, options: ReadOptions, columns: Columns) -> Iterator[tuple[Path, Iterator[Record]]]:
@@ -113,11 +121,13 @@ def file_records(path: Path, options: ReadOptions, columns: Columns, prose: Form
     try:
         with ExitStack() as stack:
             stream = sys.stdin.buffer if str(path) == "-" else stack.enter_context(path.open("rb"))
+            marked = read_bom(stream.peek(4))[0] if isinstance(stream, io.BufferedReader) else None
+            encoding = _SKIPPING_THE_MARK[marked[:6]] if marked else options.encoding
             format = options.format or BY_EXTENSION.get(path.suffix.lower())
             if format is None:
                 stream, head = _look_ahead(stream, stack)
-                format = format_of(head.decode(options.encoding, "replace"), columns)
-            yield from records_of(stream, prose if format == "text" else format, options.encoding, columns)
+                format = format_of(head.decode(encoding, "replace"), columns)
+            yield from records_of(stream, prose if format == "text" else format, encoding, columns)
     except SkipArticle as fault:
         yield Record(fault=fault)
     except OSError as error:

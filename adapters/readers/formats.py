@@ -28,6 +28,7 @@ BY_EXTENSION: dict[str, Format | None] = {
 _JSON = re.compile(r'\A(?:(?:```|//).*\n)*\s*(?:\{|\[\s*(?:[\[{\]"]|\Z))|^\{\s*"', re.MULTILINE)
 _FEED = re.compile(r"<(?:\w+:)?(?:rss|feed|RDF|entry)[\s>]")
 _PAGE = re.compile(r"<(?:!doctype html|html|head|body)[\s>]", re.IGNORECASE)
+_BARE_NAMES = re.compile(r'(?:[\w"-]+(?:[,;\t|][\w"-]*)+|[a-z_"]+)[\r\n]')
 _BINARY = ("%PDF", "PK\x03\x04", "{\\rtf", "\x1f")
 
 
@@ -54,7 +55,9 @@ def format_of(head: str, columns: Columns) -> Format:
     if _JSON.search(head):
         return "json"
     header = find_header(head.splitlines()[:HEADER_WITHIN], columns.rate)
-    return "csv" if header and columns.rate(header.names) > 1 else "text"
+    if header and (columns.rate(header.names) > 1 or (header.line == 1 and _BARE_NAMES.match(head))):
+        return "csv"
+    return "text"
 
 
 def records_of(stream: BinaryIO, format: Format, encoding: str, columns: Columns) -> Iterator[Record]:

@@ -43,9 +43,7 @@ def json_records(text: TextIO) -> Iterator[Record]:
     else:
         return
     ahead = [first]
-    if first.startswith(("\udcff\udcfe", "\udcfe\udcff")):
-        yield Record(fault=undecodable(first))  # UTF-16: every line would fail alike.
-    elif _is_document(ahead, pieces):
+    if _is_document(ahead, pieces):
         values = Values(chain(ahead, pieces))
         for number, (line, value) in enumerate(values, 1):
             for record in parse_records(value, line + blank):
@@ -87,7 +85,7 @@ def parse_records(text: str, line: int | None = None) -> Iterator[Record]:
     if line and text == "```":
         return
     if fault := _too_big(text):
-        yield Record(beginning(text[:65_536]), None, line, fault=fault)
+        yield Record(beginning(text[:65_536]), None, line, fault=fault, one_story=True)
         return
     try:
         value = _DECODER.decode(text)
@@ -129,7 +127,7 @@ def _record(value: Any, text: str | None, line: int | None, item: int | None) ->
     if value.get("status") == "error" and "message" in value:
         fault = SkipArticle("not_a_story", f"an API's error response: {shown(value['message'])}")
         return Record({}, text, line, item, fault)
-    return Record(value, text, line, item, undecodable(text))
+    return Record(value, text, line, item, undecodable(text), one_story=True)
 
 
 def _wrapped(value: Any) -> list[Any] | None:
@@ -139,8 +137,8 @@ def _wrapped(value: Any) -> list[Any] | None:
     if not isinstance(value, dict) or "body" in value:
         return None
     inner = value["response"] if isinstance(value.get("response"), dict) else value
-    items = next((inner[key] for key in _LISTS if isinstance(inner.get(key), list)), None)
-    return None if items is None or any(field_named(key) in ("id", "body") for key in value) else items
+    lists = [inner[key] for key in _LISTS if isinstance(inner.get(key), list)]
+    return None if not lists or any(field_named(key) in ("id", "body") for key in value) else list(chain(*lists))
 
 
 def _restriction(wrapper: Any) -> str | None:

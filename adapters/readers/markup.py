@@ -41,6 +41,8 @@ _PARAGRAPH_TAG = re.compile(r"<(?:p|br|div)[\s/>]", re.IGNORECASE)
 _TYPED_BREAK = re.compile(r"(?<=[.!?。”\"])[ \r]?\n|\n[ \t\r]*\n")
 # Labels that only a style sheet keeps apart, as in "Defence</span><span>Reuters".
 _LABEL_SEAM = re.compile(r"(?<=[a-z0-9])</span>(?=<span [^<>]{0,200}>[A-Z])")
+# As in "cost <budget" or "<desk@example.org>". A parser would drop all the text up to the next tag's end.
+_NO_TAG = re.compile(r"<(?=[A-Za-z](?:[^<>=]*+(?:<|\Z)|[\w.+-]*+(?:@|://)))")
 _MOJIBAKE = re.compile("â€|[ÂÃ][\x80-\xbf]")
 
 
@@ -73,6 +75,7 @@ def html_to_text(markup: str) -> str:
     paragraphs = _Paragraphs(typed_breaks=not _PARAGRAPH_TAG.search(markup))
     parser: Any = etree.HTMLParser(target=cast("Any", paragraphs), encoding="utf-8", no_network=True)
     markup = markup.replace("<![CDATA[", "").replace("]]>", "").replace("\0", " ")
+    markup = _NO_TAG.sub("&lt;", markup)
     parser.feed(b"<body>" + _LABEL_SEAM.sub("</span> ", markup).encode(errors="replace"))
     return _repaired(parser.close())
 

@@ -63,9 +63,8 @@ def _record(raw: bytes | None, key: bytes | None, options: ReadOptions) -> Recor
         keyed = f" with the key {shown(key.decode(errors='replace'))}" if key else ""
         raise SkipArticle("empty", f'a null message{keyed}. To withdraw a story, send its id with "status": "canceled"')
     if len(raw) > MAX_RECORD:
-        return Record(
-            beginning(raw[:65_536].decode(errors="replace")), fault=oversized("the message", MAX_RECORD, "bytes")
-        )
+        fields = beginning(raw[:65_536].decode(errors="replace"))
+        return Record(fields, fault=oversized("the message", MAX_RECORD, "bytes"), one_story=True)
     # What `sumgate send` wrote is JSON in UTF-8, whatever the settings say of other producers.
     own = raw.endswith(f'"{OWN_MARK}":1}}'.encode())
     try:

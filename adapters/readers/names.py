@@ -28,7 +28,7 @@ _SPELLINGS = {
 }
 FIELDS = tuple(_SPELLINGS)
 KILL_FLAGS = frozenset({"kill", "killed", "canceled", "cancelled", "retracted", "withdrawn", "withheld", "deleted"})
-"""`"killed": true`, also with `is` in front."""
+"""`"killed": true`, `"is_killed": 1` or `"killed_at": "2024-01-31"`."""
 KILL_CARRIERS = frozenset({"state", "action", "signal", "type", "event", "operation"})
 """These mean many things, so only a kill in them counts."""
 BLURBS = frozenset(
@@ -52,11 +52,16 @@ def fold(name: str) -> str:
     return _NOT_ALPHANUMERIC.sub("", unicodedata.normalize("NFKC", name)).casefold()
 
 
+def kill_flag(key: str) -> str | None:
+    flag = fold(key).removeprefix("is").removesuffix("at")
+    return flag if flag in KILL_FLAGS else None
+
+
 def field_named(key: str) -> str | None:
     folded = fold(key)
     if "embargo" in folded:
         return "embargo"
-    if folded.endswith("pubstatus") or folded.removeprefix("is") in KILL_FLAGS or folded in KILL_CARRIERS:
+    if folded.endswith("pubstatus") or kill_flag(key) or folded in KILL_CARRIERS:
         return "status"
     return _FIELD_OF.get(folded)
 
@@ -80,8 +85,9 @@ def _layout(keys: tuple[str, ...], mapping: Mapping) -> Layout:
     routes = {ours: [route] for ours, route in mapped.items()}
     for key in sorted(keys, key=lambda key: _RANK.get(fold(key), len(_RANK))):
         name = field_named(key)
-        # `pubstatus` is never a CMS's own column, so a mapping made for one must not hide a wire's kill.
-        if name and (name not in settled or fold(key) == "pubstatus") and (key,) not in mapped.values():
+        # A mapping made for a CMS's own status column must not hide a kill that is stated elsewhere.
+        kills = fold(key) == "pubstatus" or kill_flag(key)
+        if name and (name not in settled or kills) and (key,) not in mapped.values():
             routes.setdefault(name, []).append((key,))
     folded = set(map(fold, keys))
     return Layout(routes, ninjs=bool(folded & _NINJS) or ("uri" in folded and bool(folded & {"type", "version"})))
@@ -103,6 +109,10 @@ def follow(fields: dict[str, Any], route: Route) -> Any:
     for step in route[1:]:
         if isinstance(value, list) and step.isdecimal() and int(step) < len(value):
             value = value[int(step)]
+        elif not isinstance(value, dict):
+            return None
+        elif step in value:
+            value = value[step]
         else:
-            value = value.get(step) if isinstance(value, dict) else None
+            value = next((inner for key, inner in value.items() if fold(key) == fold(step)), None)
     return value

@@ -6,13 +6,15 @@ from typing import Any
 
 from sumgate.adapters.readers.markup import html_to_text, plain_text
 from sumgate.adapters.readers.names import fold
+from sumgate.adapters.readers.prose import rendered
 from sumgate.agents.intake import storable
 
 _MAX_BODIES = 16
 _CAPTION = 400
 """A picture's or an event's body with fewer characters is its caption or its line in the diary."""
 _NOT_THE_STORY = re.compile("note|advisory|caption|teaser|abstract|summary|description|contact")
-_NOT_TEXT = frozenset({"picture", "graphic", "audio", "video", "event", "planning"})
+_BESIDE_THE_STORY = re.compile("sidebar|fact|background", re.IGNORECASE)
+_NOT_TEXT = frozenset({"picture", "graphic", "audio", "video", "event", "planning", "composite"})
 
 
 class Item:
@@ -23,7 +25,7 @@ class Item:
     def headline(self) -> Any:
         """Not `title`, which is a wire's working name for the item."""
         headlines = _objects(self._fields.get("headlines"))
-        main = [headline for headline in headlines if headline.get("role") == "main"]
+        main = [headline for headline in headlines if str(headline.get("role")).lower().endswith("main")]
         return next((headline.get("value") for headline in main + headlines), self._fields.get("headline"))
 
     @property
@@ -36,7 +38,7 @@ class Item:
     def other_kind(self, body: str) -> str | None:
         """What the item is, if it is no story and this body does not make it one."""
         kind = self._fields.get("type")
-        if isinstance(kind, str) and kind in _NOT_TEXT and len(body) < _CAPTION:
+        if isinstance(kind, str) and kind in _NOT_TEXT and len(body) < (1 if kind == "composite" else _CAPTION):
             return kind
         return "event" if "eventdetails" in self._fields and not body.strip() else None
 
@@ -48,6 +50,8 @@ class Item:
                 break
             if re.search(r"html|\bnitf", label):
                 known.append((html_to_text(storable(sent)), sent))
+            elif "markdown" in label:
+                known.append((html_to_text(rendered(storable(sent))), sent))
             elif "xml" in label:
                 other.append((html_to_text(storable(sent)), sent))
             else:
@@ -59,7 +63,17 @@ class Item:
         sizes = [len("".join(text.split())) for text, _ in bodies]
         whole = [body for body, size in zip(bodies, sizes, strict=True) if size >= 0.98 * max(sizes)]
         text, sent = max(whole, key=lambda body: (len(re.findall(r"\n\s*", body[0].strip())), body[0] == body[1]))
+        text = self._without_note(text)
         return text, text != sent
+
+    def _without_note(self, text: str) -> str:
+        """Wires repeat the note as a line of the body, for systems that have no field for it."""
+        note = self._fields.get("ednote")
+        if not (isinstance(note, str) and (note := note.strip()) and note in text):
+            return text
+        lines = text.split("\n")
+        kept = [line for line in lines if line.strip(" \r()[]*") != note.strip("()[]*")]
+        return text if kept == lines else "\n".join(kept).strip()
 
     def _bodies(self) -> Iterator[tuple[str, str]]:
         """Each rendition of the story, with the words that say what format it has."""
@@ -68,7 +82,8 @@ class Item:
             for body in _objects(self._fields.get("bodies"))
         ]
         keyed = [(key[4:], "", value) for key, value in self._fields.items() if key.startswith("body")]
-        for role, content_type, value in listed + keyed:
+        main = [body for body in listed + keyed if not (isinstance(body[0], str) and _BESIDE_THE_STORY.search(body[0]))]
+        for role, content_type, value in main or listed + keyed:
             role, content_type = (part.lower() if isinstance(part, str) else "" for part in (role, content_type))
             if isinstance(value, str) and not _NOT_THE_STORY.search(role):
                 yield content_type or role, value

@@ -18,7 +18,7 @@ class ReadOptions(Frozen):
     format: Format | None = None
     """Otherwise the file's extension decides, and failing that its first characters."""
     encoding: str = "utf-8-sig"
-    """Feeds and web pages that declare their own are read as they declare."""
+    """A byte-order mark overrides it, and so does a feed's own declaration."""
     date_order: DateOrder | None = None
     """How to read 01/02/2024. Without it such a date is refused."""
 

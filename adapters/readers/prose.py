@@ -11,7 +11,8 @@ from sumgate.agents.intake import MAX_BODY_CHARACTERS, MAX_NESTING, oversized
 MAX_FRONT_MATTER = 16_000
 MAX_MARKDOWN = 2 * MAX_BODY_CHARACTERS
 MAX_MARKS = 30_000
-_FRONT_MATTER = re.compile(r"(---|\+\+\+) *\n(.*?)\n\1 *(?:\n|$)", re.DOTALL)
+_FRONT_MATTER = re.compile(r"(---|\+\+\+) *\n(.*?)\n(?:\1|\.\.\.) *(?:\n|$)", re.DOTALL)
+_OPENS_FRONT_MATTER = re.compile(r"(?:---|\+\+\+)\n[a-z_]+ ?[:=]")
 _HEADLINE = re.compile(r"<h1>(.*?)</h1>", re.DOTALL)
 
 
@@ -25,18 +26,26 @@ def prose_fields(text: str, *, markdown: bool) -> dict[str, Any]:
     fields: dict[str, Any] = {}
     if found := _FRONT_MATTER.match(text):
         fields, text = _front_matter(found[2], toml=found[1] == "+++"), text[found.end() :].strip()
+    elif _OPENS_FRONT_MATTER.match(text):
+        raise SkipArticle("unreadable", "the front matter is never closed")
     if not markdown:
         return {**fields, "body": plain_text(text)}
+    page = rendered(text)
+    if headline := _HEADLINE.match(page):
+        fields, page = {"heading": html_to_text(headline[1]), **fields}, page[headline.end() :]
+    return {**fields, "body": html_to_text(page)}
+
+
+def rendered(text: str) -> str:
+    """Markdown as HTML. Raises `SkipArticle` past the limits."""
     if len(text) > MAX_MARKDOWN:
         raise oversized("the Markdown", MAX_MARKDOWN, "characters")
     if sum(map(text.count, "[]*_`~|<>\n")) > MAX_MARKS:
         raise oversized("the Markdown", MAX_MARKS, "lines and marks")
     from markdown_it import MarkdownIt
 
-    page = MarkdownIt("commonmark").enable(["table", "strikethrough"]).render(text)
-    if headline := _HEADLINE.match(page):
-        fields, page = {"heading": html_to_text(headline[1]), **fields}, page[headline.end() :]
-    return {**fields, "body": html_to_text(page)}
+    page: str = MarkdownIt("commonmark").enable(["table", "strikethrough"]).render(text)
+    return page
 
 
 def _front_matter(text: str, *, toml: bool) -> dict[str, Any]:

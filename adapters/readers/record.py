@@ -21,6 +21,8 @@ class Record:
     item: int | None = None
     """Its number, where a line or a file holds several."""
     fault: SkipArticle | None = None
+    one_story: bool = False
+    """Despite the fault, it is known where the record ends: no other story is caught up in it."""
     converted: bool = False
     """The format has already made the body plain text."""
     altered: bool = False
@@ -47,8 +49,7 @@ def undecodable(text: str) -> SkipArticle | None:
 def wrong_encoding(where: str) -> SkipArticle:
     return SkipArticle(
         "unreadable",
-        f"not text in the expected encoding ({where}): save it as UTF-8, "
-        "or name its encoding, as in --encoding cp1252 or --encoding utf-16",
+        f"not text in the expected encoding ({where}): save it as UTF-8, or name its encoding, as in --encoding cp1252",
     )
 
 

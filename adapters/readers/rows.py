@@ -27,7 +27,7 @@ class Row:
 class BadRow:
     line: int
     detail: str
-    id: str | None = None
+    id: str | int | None = None
 
 
 def read_rows(path: Path, required: Sequence[str], options: ReadOptions = DEFAULT_OPTIONS) -> Iterator[Row | BadRow]:
@@ -51,11 +51,13 @@ def _rows(path: Path, required: Sequence[str], options: ReadOptions) -> Iterator
         except SkipArticle as fault:
             yield BadRow(line, str(fault))
             continue
-        name = str(fields["id"]) if isinstance(fields.get("id"), str | int) else None
+        name = fields["id"] if isinstance(fields.get("id"), str | int) else None
         if record.fault:
             yield BadRow(line, storable(str(record.fault)), name)
         elif missing := [field for field in required if field not in fields]:
-            yield BadRow(line, f"no {missing[0]!r}: if it has another name, give --map {missing[0]}=NAME", name)
+            absent = f"no {missing[0]!r}: if it has another name, give --map {missing[0]}=NAME"
+            named = _renamed({key: value or "cell" for key, value in record.fields.items()}, required, options)
+            yield BadRow(line, f"{missing[0]!r} is empty" if missing[0] in named else absent, name)
         else:
             yield Row(line, fields)
 

@@ -10,12 +10,14 @@ from itertools import chain
 from typing import TextIO
 
 from sumgate.adapters.readers.lines import lines_of, pieces_of
-from sumgate.adapters.readers.names import field_named
+from sumgate.adapters.readers.names import field_named, fold
 from sumgate.adapters.readers.record import MAX_FIELDS, MAX_RECORD, Record, as_json, shown, undecodable
 from sumgate.agents.errors import SkipArticle
 from sumgate.agents.intake import oversized
 
 HEADER_WITHIN = 30
+_TITLE = 80
+_OPENS_ROW = re.compile(r"(?=[^\s\d]*\d)\S+\t")
 _WHOLE_WITH_POINT = re.compile(r"\s*(\d+)\.0\s*")
 _ROUNDED = re.compile(r"\s*\d(?:[.,]\d+)?E\+\d+\s*", re.IGNORECASE)
 
@@ -32,16 +34,17 @@ class Header:
 
 
 def find_header(lines: Iterable[str], rate: Rating) -> Header | None:
-    """The row that names the most columns, which also settles the delimiter."""
+    """The first row that names the columns, which also settles the delimiter. A title may name one by chance."""
     best, most = None, 0
     for number, line in enumerate(lines, 1):
         for delimiter in ",;\t|" if len(line) < 50_000 else "":
             with suppress(csv.Error):
-                names = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True), [])
-                while names and not names[-1].strip():
-                    names.pop()
+                names = _trimmed(next(csv.reader([line], delimiter=delimiter, skipinitialspace=True), []))
                 if len(names) <= MAX_FIELDS and (rating := rate(names)) > most:
                     best, most = Header(number, names, delimiter, f"{delimiter} " in line), rating
+        # Whatever is above the header is passed over, so a story must never be.
+        if best and (most > 1 or len(line) > _TITLE):
+            break
     return best
 
 
@@ -55,7 +58,7 @@ def table_records(text: TextIO, rate: Rating, wanted: str) -> Iterator[Record]:
         if len(top) == HEADER_WITHIN or size > MAX_RECORD:
             break
     if header := find_header(top, rate):
-        yield from _Rows(header, chain(top[header.line :], lines))
+        yield from _Rows(header, chain(top[header.line :], lines), rate)
     elif first := next((line.strip() for line in top if line.strip()), None):
         problem = (
             f"no header row with {wanted}; the file starts with {shown(first)}. Name columns with --map FIELD=NAME"
@@ -64,7 +67,8 @@ def table_records(text: TextIO, rate: Rating, wanted: str) -> Iterator[Record]:
 
 
 class _Rows:
-    def __init__(self, header: Header, lines: Iterator[str]) -> None:
+    def __init__(self, header: Header, lines: Iterator[str], rate: Rating) -> None:
+        self._rate = rate
         self._header = header
         self._lines = lines
         self._line = header.line + 1
@@ -72,10 +76,13 @@ class _Rows:
         self._again: deque[str] = deque()
         self._retried_to = 0
         self._after_fault = False
-        self._keys: list[str] = []
-        for name in header.names:
-            # Two columns of one name stay two: either may hold the kill.
-            self._keys.append(name + " " * header.names[: len(self._keys)].count(name))
+        self._name_columns(header.names)
+
+    def _name_columns(self, names: list[str]) -> None:
+        self._names = names
+        self._folded = set(map(fold, names)) - {""}
+        # Two columns of one name stay two: either may hold the kill.
+        self._keys = [name + " " * names[:at].count(name) for at, name in enumerate(names)]
         self._ids = [key for key in self._keys if field_named(key) == "id"]
 
     def __iter__(self) -> Iterator[Record]:
@@ -89,21 +96,54 @@ class _Rows:
             except csv.Error:
                 yield self._misquoted()
             except SkipArticle as fault:
-                self._after_fault = True
-                yield Record(self._beginning(), line=self._line, fault=fault)
+                yield self._too_long(fault)
             else:
                 if cells is None:
                     return
-                if cells[: len(header.names)] != header.names and any(map(str.strip, cells)):
+                if self._ran_together():
+                    yield self._misquoted()
+                elif self._is_header(cells):
+                    self._name_columns(_trimmed(cells))
+                elif any(map(str.strip, cells)):
                     yield self._record(cells)
+
+    def _ran_together(self) -> bool:
+        """In TSV with no quoting, one story's opening quotation mark may pair with a later story's."""
+        tabs = len(self._keys) - 1
+        spans_lines = self._header.delimiter == "\t" and len(self._taken) > 1
+        return spans_lines and all(line.count("\t") >= tabs and _OPENS_ROW.match(line) for line in self._taken)
+
+    def _is_header(self, cells: list[str]) -> bool:
+        """Exports that were joined repeat their header, not always with the same columns."""
+        if cells[: len(self._keys)] == self._names and len(cells) <= MAX_FIELDS:
+            return True
+        if len(cells) > MAX_FIELDS or max(map(len, cells), default=0) > _TITLE:
+            return False
+        return len(self._folded.intersection(map(fold, cells))) > 1 and self._rate(cells) > 1
 
     def _feed(self) -> Iterator[str]:
         size = 0
-        while (line := self._again.popleft() if self._again else next(self._lines, None)) is not None:
+        while (line := self._next_line()) is not None:
             self._taken.append(line)
             if (size := size + len(line)) > MAX_RECORD:
                 raise oversized("one row", MAX_RECORD, "characters")
             yield line
+
+    def _too_long(self, fault: SkipArticle) -> Record:
+        """The rest of an open cell is passed over, or its paragraphs would be taken for rows."""
+        record = Record(self._beginning(), line=self._line)
+        quotes = sum(line.count('"') for line in self._taken)
+        # Of a line that is itself too long only the start was kept, so its quotes cannot be counted.
+        if len(self._taken[-1]) <= MAX_RECORD:
+            while quotes % 2 and (line := self._next_line()) is not None:
+                quotes += line.count('"')
+                self._line += 1
+        record.fault = SkipArticle(fault.reason, f"{fault}: it runs to line {self._line + len(self._taken) - 1}")
+        self._after_fault = True
+        return record
+
+    def _next_line(self) -> str | None:
+        return self._again.popleft() if self._again else next(self._lines, None)
 
     def _misquoted(self) -> Record:
         # An open quote swallows the rows after it. They are read again, but only once, to keep the time linear.
@@ -127,6 +167,9 @@ class _Rows:
     def _record(self, cells: list[str]) -> Record:
         width = len(self._keys)
         fields = dict(zip(self._keys, cells + [""] * (width - len(cells)), strict=False))
+        if self._after_fault and len(cells) == width and any(len(fields[key].split()) > 2 for key in self._ids):
+            fault = SkipArticle("unreadable", "this seems to be a paragraph of the broken row above it")
+            return Record({}, "".join(self._taken), self._line, fault=fault)
         if any(map(str.strip, cells[width:])) or (self._after_fault and len(cells) < width):
             problem = f"the row has {len(cells)} cells and the header {width}: quote a cell that holds the separator"
             # After a broken row this may be a paragraph of it, and its first words are no story's id.
@@ -134,7 +177,7 @@ class _Rows:
             return Record(known, "".join(self._taken), self._line, fault=SkipArticle("unreadable", problem))
         self._after_fault = False
         original = as_json(fields)
-        record = Record(fields, original, self._line, fault=undecodable(original))
+        record = Record(fields, original, self._line, fault=undecodable(original), one_story=True)
         for key, cell in fields.items():
             # The same table saved on Windows must not pass for a correction of every story.
             if "\r" in cell:
@@ -146,6 +189,10 @@ class _Rows:
                 problem = f"the spreadsheet rounded the id to {shown(fields.pop(key))}: format that column as text"
                 record.fault = SkipArticle("invalid", problem)
         return record
+
+
+def _trimmed(cells: list[str]) -> list[str]:
+    return cells[: max((at for at, cell in enumerate(cells, 1) if cell.strip()), default=0)]
 
 
 def _is_unclosed(cells: list[str]) -> bool:

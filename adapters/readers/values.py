@@ -6,7 +6,7 @@ from datetime import date, datetime
 from typing import Any, Literal
 
 from sumgate.adapters.readers.dates import AmbiguousDate, parse_date
-from sumgate.adapters.readers.names import KILL_CARRIERS, KILL_FLAGS, fold
+from sumgate.adapters.readers.names import KILL_CARRIERS, fold, kill_flag
 from sumgate.adapters.readers.options import DateOrder
 from sumgate.adapters.readers.record import shown
 from sumgate.agents.errors import SkipArticle
@@ -19,14 +19,16 @@ Named = list[tuple[str, Any]]
 MAX_ID = 512
 _NOTHING = frozenset({"", "null", "none", "nan", "nat", "n/a", "#n/a", "\\n", "-", "undefined"})
 _ZERO_DATES = ("0000-00-00", "0001-01-01")
-_YES, _NO = frozenset({"true", "yes"}), frozenset({"false", "no", "0"})
+_YES, _NO = frozenset({"true", "yes", "y", "t"}), frozenset({"false", "no", "n", "f", "0", "0.0"})
 _STATUSES: dict[str, Status] = {
-    "usable": "usable",
-    **dict.fromkeys(("withheld", "withhold", "onhold", "unpublished", "unpublish", "deleted", "delete"), "withheld"),
+    **dict.fromkeys(("usable", "published", "publish", "live"), "usable"),
+    **dict.fromkeys(("withheld", "withhold", "onhold", "unpublished", "unpublish"), "withheld"),
+    **dict.fromkeys(("deleted", "delete", "removed", "trash"), "withheld"),
     **dict.fromkeys(("canceled", "cancelled", "cancel", "killed", "kill", "spiked"), "canceled"),
     **dict.fromkeys(("retracted", "retract", "withdrawn", "withdraw"), "canceled"),
 }
 _GRAVITY = ("usable", "withheld", "canceled")
+_NOTE_BLOCK = re.compile("note|advisory|caption|comment")
 _LANGUAGE_TAG = re.compile(r"([A-Za-z]{2,3})((?:[-_][A-Za-z0-9]{2,8}){0,3})")
 
 
@@ -99,18 +101,25 @@ def embargo(named: Named, order: DateOrder | None) -> datetime | None:
     return max(times, default=None)
 
 
-def status(named: Named) -> Status | None:
-    """The gravest that any field states. A kill counts even beside a status that we do not know."""
+def status(named: Named, *, mapped: bool = False) -> Status | None:
+    """The gravest that any field states. A kill counts even beside a status that we do not know.
+
+    Once the user has `mapped` the status, a flag with an unclear value means something else.
+    """
     if not named:
         return None
     stated: list[Status] = []
     unknown = None
     for key, value in named:
-        name, word = fold(key).removeprefix("is"), _word(value)
-        if name in KILL_FLAGS:
-            if word in _NO:
+        name, word = fold(key), _word(value)
+        if flag := kill_flag(key):
+            if word in _NO or _is_zero_date(value):
                 continue
-            word = name if word in _YES else ""
+            # `"killed": 1` may count the dead.
+            raised = word in _YES or (word in ("1", "1.0") and name != "killed") or name.endswith("at")
+            if mapped and not raised:
+                continue
+            word = flag if raised else ""
         # IPTC writes `stat:canceled`, or the code's whole address.
         known = _STATUSES.get(fold(re.split("[:/]", word)[-1]))
         if known and not (name in KILL_CARRIERS and known == "usable"):
@@ -124,12 +133,23 @@ def status(named: Named) -> Status | None:
 
 
 def draft(key: str, value: Any) -> Any:
-    """None for the flag by which a CMS marks an unfinished post."""
+    """A summary from elsewhere. A CMS uses the same name for its flag on an unfinished post."""
     if _is_flag(value):
-        return None
+        if _word(value) in _NO:
+            return None
+        raise _invalid("draft", key, value, "marks a story that is not finished")
     if isinstance(value, list) and all(isinstance(sentence, str) for sentence in value):
         return storable(" ".join(value)) or None
     return storable(value) if isinstance(value, dict) and "sentences" in value else text_of(key, value)
+
+
+def paragraphs(key: str, blocks: list[Any]) -> str:
+    """A body sent as a list of strings, or of a CMS's typed blocks."""
+    return "\n\n".join(
+        text_of(key, block)
+        for block in blocks
+        if not (isinstance(block, dict) and _NOTE_BLOCK.search(_word(block.get("type") or block.get("role"))))
+    )
 
 
 def _word(value: Any) -> str:

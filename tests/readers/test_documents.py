@@ -3,7 +3,7 @@ from html import escape
 
 import pytest
 
-from tests.readers.samples import FIRST, HTML, SECOND, STORY, ids, read
+from tests.readers.samples import FIRST, HTML, SECOND, STORY, article, ids, read
 
 LONG = [FIRST, SECOND, *(f"Berth {n} took {n * 7} boats before the work began, and will take more." for n in range(8))]
 LONG_HTML = "".join(f"<p>{paragraph}</p>" for paragraph in LONG)
@@ -13,6 +13,7 @@ def rss(*items, encoding="utf-8"):
     entries = "".join(f"<item><guid>{n}</guid><title>A &amp; B</title>{item}</item>" for n, item in enumerate(items))
     return (
         f'<?xml version="1.0" encoding="{encoding}"?><rss version="2.0" xmlns:w="urn:wire" '
+        'xmlns:media="http://search.yahoo.com/mrss/" xmlns:dcterms="http://purl.org/dc/terms/" '
         'xmlns:content="http://purl.org/rss/1.0/modules/content/"><channel><title>Skerrow Post</title>'
         f"<language>en</language>{entries}</channel></rss>"
     ).encode(encoding)
@@ -37,10 +38,47 @@ def test_a_description_is_a_teaser_unless_it_is_a_whole_story(tmp_path):
     assert ids(read(tmp_path, "a.xml", feed)) == ["teaser", "1", "teaser", "empty", "teaser"]
 
 
-def test_a_feeds_own_embargo_or_kill_is_kept(tmp_path):
-    feed = rss(f"{FULL}<w:embargo>2030-01-01T00:00:00Z</w:embargo>", "<w:pubStatus>canceled</w:pubStatus>")
-    story, notice = read(tmp_path, "a.rss", feed)
+LATER = "2030-01-01T00:00:00Z"
+
+
+@pytest.mark.parametrize(
+    ("embargo", "kill"),
+    [
+        (f"<w:embargo>{LATER}</w:embargo>", "<w:pubStatus>canceled</w:pubStatus>"),
+        (f'<w:embargo until="{LATER}"/>', '<w:pubStatus qcode="stat:canceled"/>'),
+        (f"<w:hold_until>{LATER}</w:hold_until>", "<w:status>canceled</w:status>"),
+        (f"<dcterms:valid>start={LATER};scheme=W3C-DTF</dcterms:valid>", "<w:killed>true</w:killed>"),
+    ],
+)
+def test_a_feeds_own_embargo_or_kill_is_kept(tmp_path, embargo, kill):
+    story, notice = read(tmp_path, "a.rss", rss(f'{FULL}{embargo}<media:status state="active"/>', kill))
     assert (story.embargo.year, notice.status) == (2030, "canceled")
+
+
+def test_an_embargo_on_a_channel_holds_for_its_entries(tmp_path):
+    feed = rss(FULL).replace(b"<language>", f"<w:embargo>{LATER}</w:embargo><language>".encode())
+    assert read(tmp_path, "a.rss", feed)[0].embargo.year == 2030
+
+
+def test_a_pictures_caption_is_not_the_story(tmp_path):
+    caption = f"<media:content url='a.jpg'><media:description>{FIRST * 9}</media:description></media:content>"
+    story, rejected = read(tmp_path, "a.rss", rss(FULL + caption, f"{caption}<description>{FIRST}</description>"))
+    assert (story.body, rejected.reason) == (STORY, "teaser")
+
+
+@pytest.mark.parametrize("element", ["w:full-text", "fulltext", "body"])
+def test_the_full_text_may_be_in_a_publishers_own_element(tmp_path, element):
+    (story,) = read(tmp_path, "a.rss", rss(f"<description>{FIRST}</description><{element}>{escape(HTML)}</{element}>"))
+    assert story.body == STORY
+
+
+def test_a_feed_in_another_encoding_than_it_declares_is_not_guessed_at(tmp_path):
+    (rejected,) = read(tmp_path, "a.rss", rss(FULL).decode().encode("mac-roman"))
+    assert "encoding" in rejected.detail
+
+
+def test_entries_that_broken_xml_joins_are_not_one_story(tmp_path):
+    assert ids(read(tmp_path, "a.rss", rss(FULL.replace("]]>", ""), FULL).replace(b"&amp;", b"&"))) == ["unreadable"]
 
 
 def test_atom_gives_content_and_withholds_a_deleted_entry(tmp_path):
@@ -91,6 +129,41 @@ def test_a_saved_page_gives_the_story_without_its_furniture(tmp_path, charset, p
     assert (story.url, story.published_at, story.language) == ("https://post.example/harbour", date(2026, 3, 2), "en")
 
 
+MENU = "<ul><li><a href='/'>Home</a></li><li><a href='/n'>News</a></li></ul>"
+UNLABELLED = "<div class='cc'><p>We use cookies to analyse our traffic.</p><a>Got it</a></div>"
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        f"{MENU}{UNLABELLED}<div><h1>Harbour</h1>{HTML}</div><div>© 2026 Skerrow Post</div>",
+        f"<div class='consent-pending'>{HTML}</div>",
+        f"<article><header><h1>Harbour</h1><p>{FIRST}</p></header><p>{SECOND}</p></article>",
+        f"<article><h1>Harbour</h1>{HTML}</article><article><h2>Next story</h2>{LONG_HTML}</article>",
+        f"<article><h1>Post</h1><p>Your daily news.</p></article><article><h1>Harbour</h1>{HTML}</article>",
+    ],
+    ids=["unlabelled furniture", "misleading class", "lead in the header", "next story below", "promotion above"],
+)
+def test_a_page_gives_all_of_its_story_and_nothing_else(tmp_path, content):
+    assert [story.body for story in read(tmp_path, "a.html", page(content))] == [STORY]
+
+
+def test_a_whole_page_in_a_field_is_read_as_a_page():
+    assert article({"html": page(f"{MENU}<article>{LONG_HTML}</article>").decode()}).body == "\n\n".join(LONG)
+
+
+def test_an_index_page_is_no_story(tmp_path):
+    cards = "".join(f"<h2><a href='/{n}'>Story number {n} of the day</a></h2>" for n in range(20))
+    assert ids(read(tmp_path, "a.html", f"<html><body>{MENU}{cards}</body></html>")) == ["not_a_story"]
+
+
+def test_a_pages_embargo_is_kept(tmp_path):
+    raw = page(f"<article>{LONG_HTML}</article>").replace(
+        b"<link", f'<meta name="embargo" content="{LATER}"><link'.encode()
+    )
+    assert read(tmp_path, "a.html", raw)[0].embargo.year == 2030
+
+
 def test_a_page_keeps_lists_and_raised_figures(tmp_path):
     content = f"<article>{LONG_HTML}<ul><li>It moved 10<sup>6</sup> tonnes.</li><li>It cost less.</li></ul></article>"
     (story,) = read(tmp_path, "a.html", page(content))
@@ -127,6 +200,7 @@ def test_plain_text_is_one_story(tmp_path, content):
     "front",
     [
         "---\nid: 012\ndraft: false\nembargo: 2030-01-01T00:00:00Z\n---",
+        "---\nid: 012\nembargo: 2030-01-01T00:00:00Z\n...",
         "+++\nid='012'\nembargo=2030-01-01T00:00:00Z\n+++",
     ],
 )
@@ -140,6 +214,10 @@ def test_markdown_gives_its_front_matter_headline_and_text(tmp_path, front):
 @pytest.mark.parametrize("front", ["embargo: [", "a: &a [x]\nb: *a"])
 def test_front_matter_that_cannot_be_read_is_refused(tmp_path, front):
     assert ids(read(tmp_path, "a.md", f"---\n{front}\n---\n{STORY}")) == ["unreadable"]
+
+
+def test_front_matter_that_is_never_closed_is_not_text(tmp_path):
+    assert ids(read(tmp_path, "a.md", f"---\nembargo: {LATER}\n\n{STORY}")) == ["unreadable"]
 
 
 @pytest.mark.parametrize(

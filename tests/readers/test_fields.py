@@ -7,7 +7,7 @@ from sumgate.adapters.readers import encode_article, read_record
 from sumgate.schemas.article import Article
 from sumgate.schemas.base import digest
 from sumgate.schemas.source import Draft, Sentence, Unit
-from tests.readers.samples import HTML, NOW, STORY, article, message, rejection
+from tests.readers.samples import HTML, NOW, STORY, article, ids, message, read, rejection
 
 NINE = datetime(2026, 3, 5, 9, tzinfo=UTC)
 
@@ -53,6 +53,11 @@ def test_stories_without_an_id_do_not_collide_even_at_one_address():
         ({"status": "usable", "pubstatus": "canceled"}, "canceled"),
         ({"status": "published", "is_killed": True}, "canceled"),
         ({"action": "retract"}, "canceled"),
+        ({"deleted": 1}, "withheld"),
+        ({"is_killed": 1}, "canceled"),
+        ({"retracted": "Y"}, "canceled"),
+        ({"deleted_at": "2026-03-02 10:00:00"}, "withheld"),
+        ({"status": "canceled", "body": "a" * 8_000_001}, "canceled"),
         ({"status": "canceled", "revision": "x", "embargo": "soon", "feed": [], "body": "a" * 300_000}, "canceled"),
     ],
 )
@@ -65,14 +70,58 @@ def test_a_kill_without_an_id_is_refused_even_with_a_body():
     assert "needs the id" in rejection({"status": "canceled", "body": STORY}).detail
 
 
-@pytest.mark.parametrize("sent", [{"status": "publish"}, {"status": 3}, {"killed": 12}])
+@pytest.mark.parametrize("sent", [{"status": "pending"}, {"status": 3}, {"killed": 12}])
 def test_an_unknown_status_is_refused_with_the_fix(sent):
     assert "--map status=" in rejection({"body": STORY, **sent}).detail
     assert article({"body": STORY, **sent}, mapping={"status": ""}).status is None
 
 
-def test_ignoring_a_status_column_does_not_hide_a_wires_kill():
-    assert article({"id": "a", "pubstatus": "canceled"}, mapping={"status": ""}).status == "canceled"
+@pytest.mark.parametrize("kill", [{"pubstatus": "canceled"}, {"killed": True}])
+def test_ignoring_a_status_column_does_not_hide_another_fields_kill(kill):
+    assert article({"id": "a", "status": 200, **kill}, mapping={"status": ""}).status == "canceled"
+
+
+def test_a_cms_may_call_a_usable_story_published_and_keeps_its_unfinished_ones():
+    assert article({"body": STORY, "status": "Published", "deleted_at": None}).status == "usable"
+    assert "--map draft=" in rejection({"body": STORY, "draft": True}).detail
+
+
+def test_a_kill_in_the_wrong_encoding_counts_unless_its_id_is_garbled():
+    assert article('{"id": "a", "status": "canceled", "title": "café"}'.encode("cp1252")).status == "canceled"
+    assert rejection('{"id": "café", "status": "canceled"}'.encode("cp1252")).reason == "unreadable"
+
+
+def test_a_mapped_embargo_is_found_in_any_letter_case_at_any_depth():
+    assert (
+        article({"body": STORY, "Desk": {"Hold": NINE.isoformat()}}, mapping={"embargo": "desk.hold"}).embargo == NINE
+    )
+
+
+def test_an_embargo_stated_only_at_the_top_of_the_body_is_not_broken():
+    body = f"EMBARGOED UNTIL 09:00 GMT, 5 MARCH\n\n{STORY}"
+    assert rejection({"body": body}).reason == "ambiguous"
+    assert article({"body": body, "embargo": NINE.isoformat()}).embargo == NINE
+    assert article({"body": body}, mapping={"embargo": ""}).embargo is None
+    assert article({"body": f"Embargo on oil lifted. {STORY}"}).embargo is None
+
+
+def test_a_lead_under_one_usual_name_does_not_hide_the_story_under_another():
+    assert article({"text": "The harbour reopened.", "content": HTML}).body == STORY
+    assert article({"body": "The harbour reopened.", "content": HTML}).body == "The harbour reopened."
+
+
+def test_a_note_among_a_bodys_blocks_is_left_out():
+    assert article({"body": [{"type": "ednote", "text": "Call us."}, {"type": "text", "text": STORY}]}).body == STORY
+
+
+@pytest.mark.parametrize("text", ["The cost was <budget in May.", "Write to <desk@post.example> now."])
+def test_a_stray_bracket_in_markup_does_not_swallow_text(text):
+    assert article({"body": f"<p>{text}</p>{HTML}"}).body == f"{text}\n\n{STORY}"
+
+
+def test_every_list_of_a_response_is_read(tmp_path):
+    response = {"articles": [{"id": "a", "body": STORY}], "items": [{"id": "b", "status": "canceled"}]}
+    assert ids(read(tmp_path, "a.json", json.dumps(response))) == ["a", "b"]
 
 
 def test_a_field_that_only_might_hold_a_kill_is_otherwise_ignored():

@@ -110,16 +110,20 @@ def test_a_folder_is_read_in_order_without_hidden_files_assets_or_results(tmp_pa
 
 
 @pytest.mark.parametrize(
-    ("name", "content"),
+    ("name", "content", "expected"),
     [
-        ("a.jsonl", '\n{"id": "1", "source": "S", "summary": "T", "note": null}\n{"id": "2", "source": "S"}'),
-        ("a.csv", "ID;Article;Summary;Note\r\n1;S;T;\r\n2;S;;\r\n"),
+        (
+            "a.jsonl",
+            '\n{"id": "1", "source": "S", "summary": "T", "note": null}\n{"id": 2, "source": "S"}',
+            BadRow(3, "no 'summary': if it has another name, give --map summary=NAME", 2),
+        ),
+        ("a.csv", "ID;Article;Summary;Note\r\n1;S;T;\r\n2;S;;\r\n", BadRow(3, "'summary' is empty", "2")),
     ],
 )
-def test_rows_come_under_our_names_and_an_incomplete_one_is_named(tmp_path, name, content):
+def test_rows_come_under_our_names_and_an_incomplete_one_is_named(tmp_path, name, content, expected):
     (tmp_path / name).write_text(content)
     row, bad = read_rows(tmp_path / name, ("source", "summary"))
     assert isinstance(row, Row)
     assert {"id": "1", "source": "S", "summary": "T"}.items() <= row.fields.items()
     assert "note" not in row.fields
-    assert bad == BadRow(3, "no 'summary': if it has another name, give --map summary=NAME", "2")
+    assert bad == expected

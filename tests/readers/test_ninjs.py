@@ -55,6 +55,24 @@ def test_nitf_gives_its_content_without_its_header():
     assert article({**COMMON, "bodies": [{"contentType": "text/vnd.IPTC.NITF", "value": nitf}]}).body == STORY
 
 
+def test_a_longer_sidebar_is_not_the_story_but_a_fact_box_alone_is():
+    box = {"role": "factbox", "value": FIRST * 4}
+    assert article({**COMMON, "bodies": [box, {"role": "main", "value": STORY}]}).body == STORY
+    assert article({**COMMON, "bodies": [box]}).body == FIRST * 4
+
+
+def test_a_markdown_body_loses_its_marks():
+    assert (
+        article({**COMMON, "bodies": [{"contentType": "text/markdown", "value": f"**{FIRST}**\n\n{SECOND}"}]}).body
+        == STORY
+    )
+
+
+def test_a_note_that_the_body_repeats_is_left_out():
+    read = article({**COMMON, "ednote": NOTE, "body_text": f"({NOTE})\n{STORY}"})
+    assert (read.body, read.converted) == (STORY, True)
+
+
 def test_a_kill_carries_its_version():
     notice = article({**COMMON, "pubStatus": "canceled", "edNote": NOTE})
     assert (notice.status, notice.revision) == ("canceled", 3)
@@ -69,6 +87,7 @@ def test_a_version_that_is_no_number_or_not_ninjs_is_no_revision():
     ("item", "reason", "named"),
     [
         ({"type": "picture", "descriptions": [{"value": FIRST}]}, "not_a_story", "picture"),
+        ({"type": "composite", "associations": {}}, "not_a_story", "composite"),
         ({"type": "audio"}, "not_a_story", "audio"),
         ({"type": "event", "bodies": [{"value": "Press conference at the harbour office."}]}, "not_a_story", "event"),
         ({"type": None, "eventDetails": {}}, "not_a_story", "event"),

@@ -49,10 +49,50 @@ def test_windows_line_ends_in_a_cell_give_the_same_body_marked_as_converted(tmp_
     assert (first.body, first.converted) == (STORY, True)
 
 
-@pytest.mark.parametrize("encoding", ["cp1252", "utf-16"])
-def test_another_encoding_is_refused_until_it_is_named(tmp_path, encoding):
-    assert all("--encoding" in each.detail for each in read(tmp_path, "a.csv", CLEAN.encode(encoding)))
-    assert read(tmp_path, "a.csv", CLEAN.encode(encoding), encoding=encoding) == EXPECTED
+def test_another_encoding_is_refused_until_it_is_named(tmp_path):
+    assert all("--encoding" in each.detail for each in read(tmp_path, "a.csv", CLEAN.encode("cp1252")))
+    assert read(tmp_path, "a.csv", CLEAN.encode("cp1252"), encoding="cp1252") == EXPECTED
+
+
+@pytest.mark.parametrize("name", ["a.txt", "a.csv"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16-le", "utf-16-be"])
+@pytest.mark.parametrize("options", [{}, {"encoding": "cp1252"}])
+def test_a_byte_order_mark_names_the_encoding_as_in_excels_unicode_text(tmp_path, name, encoding, options):
+    assert read(tmp_path, name, f"\ufeff{SAVED['tabs']}".encode(encoding), **options) == EXPECTED
+
+
+def test_a_line_of_a_story_is_not_taken_for_the_header(tmp_path):
+    assert ids(read(tmp_path, "a.csv", f'id,body\n1,{SECOND}\n2,"{SECOND}\nid,title,body\n{SECOND}"\n')) == ["1", "2"]
+
+
+def test_joined_exports_may_have_other_columns(tmp_path):
+    story, notice = read(tmp_path, "a.csv", f"id,title,body\n1,T,{SECOND}\nid,body,status\n2,{SECOND},killed\n")
+    assert (story.body, notice.id, notice.status) == (SECOND, "2", "canceled")
+
+
+def test_a_table_of_bodies_alone_is_not_one_story(tmp_path):
+    assert [each.body for each in read(tmp_path, "a.txt", table([["body"], [FIRST], [SECOND]]))] == [FIRST, SECOND]
+
+
+def test_quotation_marks_in_unquoted_tsv_do_not_join_two_stories(tmp_path):
+    assert ids(read(tmp_path, "a.tsv", f'id\tbody\n1\t"{FIRST}\n2\t{SECOND} It is 5"\n')) == ["unreadable", "2"]
+
+
+def test_a_quoted_tsv_cell_may_indent_its_paragraphs(tmp_path):
+    body = f"{FIRST}\n\t{SECOND}"
+    assert [each.body for each in read(tmp_path, "a.tsv", table([["id", "body"], [1, body]], delimiter="\t"))] == [body]
+
+
+def test_the_paragraphs_of_a_broken_cell_do_not_become_stories(tmp_path):
+    outcomes = read(tmp_path, "a.csv", f'id,body\n1,"A "new" pier.\n{FIRST}\n2,{SECOND}\n')
+    assert ids(outcomes) == ["unreadable", "unreadable", "2"]
+
+
+def test_a_cell_over_the_limit_is_one_rejection(tmp_path):
+    cell = f"{FIRST * 10}\n" * 9_000
+    rejected, story = read(tmp_path, "a.csv", f'id,body\n1,"{cell}"\n2,{SECOND}\n')
+    assert (rejected.reason, rejected.article_id, rejected.line, story.id) == ("oversized", "1", 2, "2")
+    assert "to line 9002" in rejected.detail
 
 
 def test_a_missing_or_mistyped_column_refuses_the_file_by_name(tmp_path):
