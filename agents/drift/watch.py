@@ -5,7 +5,8 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from sumgate.agents.drift import Detector, DriftOptions, Reference, Sample, Signal
+from sumgate.agents.drift import Detector, DriftOptions, Outcome, Reference, Sample, Signal
+from sumgate.agents.drift.turns import Lineup
 from sumgate.agents.intervals import wilson
 from sumgate.schemas.article import Job
 from sumgate.schemas.outlook import FeedOutlook
@@ -23,7 +24,9 @@ _FORGOTTEN_AFTER = 90 * _DAY
 class Watch:
     job: Job
     detector: Detector = field(default_factory=Detector)
+    lineup: Lineup = field(default_factory=Lineup)
     articles: int = 0
+    """First attempts tested so far."""
     passes: int = 0
     """A bit for each of the latest first attempts."""
     missed: int = 0
@@ -43,7 +46,7 @@ class Watch:
         return FeedOutlook(
             drifting=self.detector.alarm,
             warming_up=self.detector.warming_up(options),
-            estimate=Estimate(pass_rate=passed / size, low=low, high=high, sample_size=size),
+            estimate=Estimate(pass_rate=passed / max(size, 1), low=low, high=high, sample_size=size),
         )
 
 
@@ -76,21 +79,26 @@ class DriftWatch:
         self._pool_baselines()
 
     def observe(self, feed: str, judge: str, attempt: Attempt, moment: float) -> None:
+        """An attempt that neither passed nor failed only gives up its turn."""
         watches = self.feeds.setdefault(feed, {})
         watch = watches.get(judge) or watches.setdefault(judge, Watch(attempt.job))
         for other in watches.values():
             if other.job == watch.job:
                 other.missed = 0 if other is watch else other.missed + 1
-        detector, before = watch.detector, watch.detector.baseline
-        others = self._others(judge, watch)
-        detector.observe((bool(attempt.passed), attempt.composite), others, self._options)
-        if detector.baseline is not before:
-            self._pools[judge] = others.plus(detector.baseline)
-        watch.articles += 1
-        watch.passes = (watch.passes << 1 | bool(attempt.passed)) & ((1 << _ESTIMATE_SIZE) - 1)
         watch.last_seen = max(watch.last_seen, moment)
-        watch.alarm_since = (watch.alarm_since or moment) if detector.alarm else None
+        outcome = None if attempt.passed is None else (attempt.passed, attempt.composite)
+        for due in watch.lineup.add(attempt.turn, outcome, moment):
+            self._test(judge, watch, due)
         self.changed.add(feed)
+
+    def settle(self, now: float) -> None:
+        """Test the outcomes that have waited long enough for an earlier one."""
+        for feed, watches in self.feeds.items():
+            for judge, watch in watches.items():
+                if watch.lineup.lines:
+                    for due in watch.lineup.settle(now, forget_before=now - _QUIET_AFTER):
+                        self._test(judge, watch, due)
+                        self.changed.add(feed)
 
     def accept(self, feed: str) -> None:
         """Where the feed is in alarm, only that baseline goes: its news and its notes have one each."""
@@ -102,6 +110,7 @@ class DriftWatch:
         self._pool_baselines()
 
     def expire(self, now: float) -> None:
+        self.settle(now)
         gone = [
             (feed, judge)
             for feed, watches in self.feeds.items()
@@ -117,12 +126,23 @@ class DriftWatch:
             self._pool_baselines()
 
     def standings(self, now: float, wanted: Callable[[str, Watch], bool]) -> list[Standing]:
+        self.settle(now)
         return [
             self._standing(feed, judge, watch, now)
             for feed, watches in sorted(self.feeds.items())
             for judge, watch in watches.items()
             if wanted(feed, watch)
         ]
+
+    def _test(self, judge: str, watch: Watch, outcome: Outcome) -> None:
+        detector, before = watch.detector, watch.detector.baseline
+        others = self._others(judge, watch)
+        detector.observe(outcome, others, self._options)
+        if detector.baseline is not before:
+            self._pools[judge] = others.plus(detector.baseline)
+        watch.articles += 1
+        watch.passes = (watch.passes << 1 | outcome[0]) & ((1 << _ESTIMATE_SIZE) - 1)
+        watch.alarm_since = (watch.alarm_since or watch.last_seen) if detector.alarm else None
 
     def _standing(self, feed: str, judge: str, watch: Watch, now: float) -> Standing:
         detector, others = watch.detector, self._others(judge, watch)

@@ -157,7 +157,8 @@ class Monitor:
             if use is None or moment >= use.last_seen:
                 self.register.judges[judge] = JudgeUse(attempt.job, attempt.rubric_version, moment)
             self.windows.add(judge, feed if feed in named else OTHER_FEEDS, attempt, now)
-        if is_first(attempt):
+        # A copy is out of the sample, and the turn that it bears is its original's.
+        if is_first(attempt) or (attempt.turn and attempt.in_sample):
             room = feed in self.watch.feeds or len(self.watch.feeds) < self.options.max_drift_feeds
             self.watch.observe(feed if room else OTHER_FEEDS, judge, attempt, moment)
 
