@@ -64,7 +64,7 @@ async def _partition_counts(admin: AIOKafkaAdminClient) -> dict[str, int]:
 async def _create(
     admin: AIOKafkaAdminClient, options: KafkaOptions, missing: list[Topic], counts: dict[str, int]
 ) -> None:
-    replicas = options.replication or min(3, len((await admin.describe_cluster())["brokers"]))
+    replicas = options.replicas(brokers=len((await admin.describe_cluster())["brokers"]))
     safety = {"min.insync.replicas": "2" if replicas >= 3 else "1"}
     # A story's state is found by its partition, so the desk's topics follow any of them that exists.
     desk = next((counts[t.named(options)] for t in CO_PARTITIONED if t.named(options) in counts), options.partitions)

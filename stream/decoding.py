@@ -11,7 +11,6 @@ from sumgate.stream.faust_fixes import Message
 log = logging.getLogger(__name__)
 
 _Event = TypeVar("_Event")
-_MOST_IN_A_ROW = 20
 
 
 def place_of(message: Message) -> str:
@@ -19,25 +18,24 @@ def place_of(message: Message) -> str:
 
 
 class Decoder(Generic[_Event]):
-    """Steps over a stray message. A run of them is our own fault, and stops the stage before the topic drains."""
+    """Steps over another producer's stray message. One of ours that cannot be read stops the stage, and is kept."""
 
     def __init__(self, adapter: TypeAdapter[_Event]) -> None:
         self._adapter = adapter
-        self._in_a_row = 0
 
     def one(self, message: Message) -> _Event | None:
         try:
-            event = self._adapter.validate_json(message.value or b"")
+            return self._adapter.validate_json(message.value or b"")
         except ValidationError as error:
-            self._in_a_row += 1
-            # The error's own text quotes the input.
-            problem = f"{place_of(message)} is not one of our messages ({error.errors()[0]['type']})"
-            if self._in_a_row > _MOST_IN_A_ROW:
-                raise RuntimeError(f"{problem}, and nor were the {_MOST_IN_A_ROW} before it") from None
-            log.error("%s: skipped", problem)
-            return None
-        self._in_a_row = 0
-        return event
+            if (message.value or b"").startswith(b'{"kind":'):
+                # The error's own text would quote the article.
+                problem = error.errors()[0]
+                raise RuntimeError(
+                    f"cannot read {place_of(message)} ({problem['type']} at {problem['loc']}): "
+                    "is it from a newer version of sumgate?"
+                ) from None
+        log.error("%s is not one of our messages: skipped", place_of(message))
+        return None
 
     def all(self, messages: Iterable[Message]) -> list[tuple[Message, _Event]]:
         return [(message, event) for message in messages if (event := self.one(message)) is not None]

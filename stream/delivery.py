@@ -18,10 +18,11 @@ from aiokafka.structs import RecordMetadata
 from faust.types import TP
 
 from sumgate.adapters.metrics.stage import StageMetrics
-from sumgate.stream.faust_fixes import FETCH_BYTES, App, Consumer, Message, Parcel
+from sumgate.stream.faust_fixes import App, Consumer, Message, Parcel
 from sumgate.stream.ledger import Ledger
 from sumgate.stream.options import KafkaOptions
 from sumgate.stream.outbox import Outbox, Record
+from sumgate.stream.pace import SHORTEST, Pace
 from sumgate.stream.table import Table
 from sumgate.stream.topics import Topic, group_of
 
@@ -31,9 +32,6 @@ log = logging.getLogger(__name__)
 
 _BYTES_IN_FLIGHT = 16 * 2**20
 _BATCH = 500
-_LINGER = 0.015
-_PAUSE = 0.015
-"""Between fetches. Most of a fetch's cost is the same for one record as for many."""
 
 Work = Coroutine[Any, Any, None]
 
@@ -57,7 +55,7 @@ class Stage:
         self._ledger = Ledger()
         self._committed: dict[TP, int] = {}
         self._reads: dict[str, _Reading] = {}
-        self._pause = _PAUSE
+        self._pace = Pace()
         self._tables: list[Table] = []
         self._on_assigned: list[Callable[[], Awaitable[object]]] = []
         self._serial = asyncio.Lock()
@@ -88,9 +86,9 @@ class Stage:
 
         self._reads[topic.named(self.options)] = _Reading(concurrency, take)
 
-    def batches(self, topics: Sequence[Topic], work: Callable[[list[Message]], Work], pause: float = _PAUSE) -> None:
+    def batches(self, topics: Sequence[Topic], work: Callable[[list[Message]], Work], pause: float = SHORTEST) -> None:
         """Work on one list at a time, each partition in order. A longer pause gives longer lists."""
-        self._pause = pause
+        self._pace.least = pause
 
         async def finish() -> None:
             async with self._serial:
@@ -141,7 +139,7 @@ class Stage:
     async def send_with_others(self, record: Record) -> None:
         """Waits a moment for company. aiokafka's own linger is per partition, and so saves few requests."""
         if self._company.done():
-            self._company = asyncio.ensure_future(asyncio.sleep(_LINGER))
+            self._company = asyncio.ensure_future(asyncio.sleep(self._pace.pause * 0.75))
         await asyncio.shield(self._company)
         await self.send([record])
 
@@ -275,16 +273,18 @@ class Stage:
                 for name, mine in topics.items()
                 if (room := self._reads[name].limit - ledger.count[name]) > 0 and ledger.size[name] < _BYTES_IN_FLIGHT
             ]
+            if not quotas:
+                await asyncio.sleep(SHORTEST)
+                continue
             # A full topic may have room again soon, so then the others are not waited on for long.
-            fetched = await consumer.fetch(quotas, 1 if len(quotas) == len(topics) else 0.02) if quotas else {}
+            fetched = await consumer.fetch(quotas, 1 if len(quotas) == len(topics) else 2 * SHORTEST)
             messages = [message for some in fetched.values() for message in some]
             sizes = [len(message.value or b"") for message in messages]
             for message, size in zip(messages, sizes, strict=True):
                 ledger.fetched(TP(message.topic, message.partition), message.offset, size)
             if messages:
                 await consumer.deliver(messages)
-            behind = len(messages) >= _BATCH // 5 or sum(sizes) >= FETCH_BYTES // 4
-            await asyncio.sleep(0 if behind else self._pause if quotas else _PAUSE)
+            await asyncio.sleep(self._pace.after_fetch(len(messages), sum(sizes)))
 
     async def _commit(self) -> None:
         offsets = self._ledger.safe_offsets()

@@ -120,14 +120,17 @@ class Consumer(driver.Consumer):
         """Up to its quota of records from each set of partitions, so that none waits behind another."""
 
         async def poll(kafka: AIOKafkaConsumer) -> Fetched:
+            anywhere = _theirs([tp for partitions, _ in quotas for tp in partitions])
+            kafka.resume(*anywhere)
             found: Fetched = {}
             for partitions, most in quotas:
                 found |= await kafka.getmany(*_theirs(partitions), max_records=most)
-            if found:
-                return found
-            anywhere = _theirs([tp for partitions, _ in quotas for tp in partitions])
-            least = min(most for _, most in quotas)
-            return cast(Fetched, await kafka.getmany(*anywhere, timeout_ms=seconds * 1000, max_records=least))
+            if not found:
+                least = min(most for _, most in quotas)
+                if found := await kafka.getmany(*anywhere, timeout_ms=seconds * 1000, max_records=least):
+                    # A prefetch now would bring one record, and keep those behind it waiting for the poll after next.
+                    kafka.pause(*anywhere)
+            return found
 
         return await self._ask(poll)
 

@@ -70,6 +70,9 @@ class KafkaOptions(BaseModel):
             raise ValueError("SUMGATE_BROKER_KEY_FILE needs SUMGATE_BROKER_CERT_FILE")
         return self
 
+    def replicas(self, brokers: int) -> int:
+        return self.replication or min(3, brokers)
+
     @property
     def uses_tls(self) -> bool:
         if self.broker_tls is not None:

@@ -47,7 +47,7 @@ def supervise(names: list[str], local: bool, rubric: str | None) -> None:
             if metrics.model_fields_set:
                 raise
             port = stack.enter_context(serve_metrics(MetricsOptions(metrics_port=0), Path(folder), stages))
-        log.info("reading %s on %s", Topic.ARTICLES.named(kafka), kafka.broker)
+        log.info("broker %s, input topic %s", kafka.broker, Topic.ARTICLES.named(kafka))
         log.info("metrics at http://%s:%d/metrics, health at /health", metrics.metrics_host, port)
         # -P keeps the user's folder off the import path.
         commands = {name: [sys.executable, "-P", "-m", "sumgate.cli.stage", name, folder] for name in stages}

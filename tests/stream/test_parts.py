@@ -64,6 +64,10 @@ def test_unusable_broker_settings_are_named_without_their_secret(settings, compl
     assert "hunter2" not in str(refusal.value)
 
 
+def test_a_cluster_of_three_or_more_keeps_three_replicas_by_default():
+    assert [load(KafkaSettings).replicas(brokers) for brokers in (1, 2, 3, 12)] == [1, 2, 3, 3]
+
+
 def test_stages_that_call_no_model_do_not_import_an_sdk():
     modules = "sumgate.cli.stage, sumgate.stream.intake, sumgate.stream.desk, sumgate.stream.monitor"
     code = f"import sys, {modules}; print([name for name in ('anthropic', 'openai') if name in sys.modules])"

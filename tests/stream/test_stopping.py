@@ -95,12 +95,12 @@ def test_a_stalled_stage_fails_its_health_check_and_is_replaced(kafka, model_ser
     assert worker.stages()["intake"].pid != frozen
 
 
-def test_a_run_of_unreadable_messages_ends_the_worker_instead_of_draining_the_topic(kafka):
-    kafka.send(*[b'{"kind": "from a newer version"}'] * 1000, topic="decisions", partition=0)
+def test_our_own_unreadable_messages_end_the_worker_instead_of_draining_the_topic(kafka):
+    kafka.send(*[b'{"kind": "from a newer version"}'] * 10, topic="decisions", partition=0)
     done = kafka.command("worker", "desk", SUMGATE_METRICS_PORT=0)
     assert done.returncode == 1
     assert "the desk crashed 5 times in a row" in done.stderr.splitlines()[-1]
-    assert sum(kafka.committed("desk").values()) <= 100
+    assert not any(kafka.committed("desk").values())
 
 
 def test_stages_die_with_a_killed_supervisor(kafka):
