@@ -23,14 +23,19 @@ class Mode:
     options: tuple[str, ...] = ()
     settings: dict[str, str] = field(default_factory=dict)
     spoilt: bool = False
+    warm_up: int = 0
+    """Articles that go first, uncounted."""
 
 
 MODES = (
     Mode("Default"),
     Mode("Default, a fifth rewritten once", spoilt=True),
     Mode("`--batch`", ("--batch",)),
-    # Calls in flight are judged before the feed's warm-up can end, so they are few, as on a live feed.
-    Mode("Sampling 20%", settings={"SUMGATE_SAMPLE_RATE": "0.2", "SUMGATE_CONCURRENCY": "8"}),
+    Mode(
+        "Sampling 20%, after the feed's warm-up",
+        settings={"SUMGATE_SAMPLE_RATE": "0.2", "SUMGATE_DRIFT_WARM_UP": "50"},
+        warm_up=320,
+    ),
 )
 
 
@@ -45,15 +50,18 @@ def measure(mode: Mode, rows: list[dict[str, Any]], count: int) -> str:
     if mode.spoilt:
         rows = [row | {"body": f"{row['body']} {spoil(1)}"} if n % 5 == 0 else row for n, row in enumerate(rows)]
     with ModelServer(delay=0.1) as server, TemporaryDirectory() as home:
-        articles = write_rows(Path(home) / "articles.jsonl", rows, count)
-        run_sumgate(Path(home), server.env | mode.settings, "run", articles, "--out", "out", *mode.options)
-        published = len((Path(home) / "out" / "published.jsonl").read_bytes().splitlines())
+        folder = Path(home)
+        for first, size in ((count, mode.warm_up), (0, count)):
+            server.requests.clear()
+            if size:
+                articles = write_rows(folder / "articles.jsonl", rows, size, first)
+                run_sumgate(folder, server.env | mode.settings, "run", articles, "--out", "out", *mode.options)
     roles = [server.calls(role) for role in ("summarizer", "judge")]
     costs = [1000 / count * sum(map(dollars, calls)) for calls in roles]
     hits = [sum(bool(call.usage["cache_read_input_tokens"]) for call in calls) / len(calls) for calls in roles]
     cold = 1000 / count * sum(dollars(call, cached=False) for call in server.calls())
     return (
-        f"| {mode.name} | {published:,} | {len(roles[0]):,} and {len(roles[1]):,} | {hits[0]:.1%} and {hits[1]:.1%} "
+        f"| {mode.name} | {len(roles[0]):,} and {len(roles[1]):,} | {hits[0]:.1%} and {hits[1]:.1%} "
         f"| {costs[0]:.2f} + {costs[1]:.2f} = **{sum(costs):.2f}** | {cold:.2f} |"
     )
 
@@ -65,10 +73,8 @@ def main() -> None:
     arguments = parser.parse_args()
     rows = read_rows(arguments.files)
     print(f"{len(rows)} articles of {sum(len(row['body'].split()) for row in rows) // len(rows)} words on average\n")
-    print(
-        "| Mode | Published | Calls: summarizer and judge | Cache hits | $ a 1,000 | If every call missed the cache |"
-    )
-    print("|---|---|---|---|---|---|")
+    print("| Mode | Calls: summarizer and judge | Cache hits | $ a 1,000 | If every call missed the cache |")
+    print("|---|---|---|---|---|")
     for mode in MODES:
         print(measure(mode, rows, arguments.articles), flush=True)
 

@@ -23,7 +23,7 @@ _OUTAGE = 8
 _BURST = 8
 _SLOWEST_START = 50
 """Calls a second."""
-_LATENESS = 0.1
+_LATENESS = 0.5
 """Seconds by which a busy event loop may fall behind the pace and still make it up."""
 _LONGEST_BACK_OFF = 5.0
 _MOST_PATIENCE = 16
@@ -80,6 +80,9 @@ class Controller:
 
     async def _turn(self, urgent: bool) -> int:
         turn: asyncio.Future[int] = self._loop.create_future()
+        if not (self._queue or self._urgent):
+            # Time with nothing to send is not made up.
+            self._paced_until = max(self._paced_until, self._loop.time())
         (self._urgent if urgent else self._queue).append(turn)
         self._admit()
         try:
@@ -102,8 +105,7 @@ class Controller:
                 self._timer = self._loop.call_at(due, self._wake)
                 return
             self._spread_until = max(self._spread_until, now) + spread
-            on_pace = now - self._paced_until < _LATENESS
-            self._paced_until = (self._paced_until if on_pace else now) + self._pace.take(now)
+            self._paced_until = max(self._paced_until, self._paused_until, now - _LATENESS) + self._pace.take(now)
             self._in_flight += 1
             queue.popleft().set_result(self._pace.sent)
 
