@@ -109,7 +109,7 @@ GOLDEN_FAILED = _declare("golden_run_failed", "", "1 if the latest golden run di
 
 # The review server.
 SPOT_CHECKS = _declare("spot_checks", "", "Published summaries, drawn at random, that an editor has read.")
-SPOT_BAD = _declare("spot_checks_bad", "", "Those that the editor corrected or retracted.")
+SPOT_BAD = _declare("spot_checks_bad", "", "Those that the editor marked bad.")
 ESCAPE_RATE = _declare("escape_rate", "bound", "The share of published summaries that are bad: estimate, low, high.")
 
 

@@ -1,7 +1,7 @@
 """The review page's lists: held stories, published ones and rejected input."""
 
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Annotated, Any
@@ -14,6 +14,7 @@ from sumgate.adapters.store.tables import actions, eval_log, rejections, stories
 from sumgate.schemas.base import Frozen
 
 PAGE_SIZE = 50
+_FEW_MATCHES = 500
 
 
 class Filters(Frozen):
@@ -40,13 +41,16 @@ class Shelf:
 
     table: Table
     holds: ColumnElement[bool]
-    order: tuple[ColumnElement[Any], ...]
+    order: tuple[ColumnElement[Any], ColumnElement[Any]]
+    """A time, and the table's key."""
     searched: tuple[ColumnElement[Any], ...]
+    newest_first: bool = True
 
     def list(self, connection: Connection, filters: Filters) -> Listing:
         feed, reason = self.table.c.feed, self.table.c.reason
         feeds, reasons, total = Counter[str](), Counter[str](), 0
-        groups = select(feed, reason, func.count()).where(self.holds, self._found(filters.q)).group_by(feed, reason)
+        found = self._search(connection, filters.q)
+        groups = select(feed, reason, func.count()).where(found).group_by(feed, reason)
         for in_feed, for_reason, count in connection.execute(groups):
             right_feed, right_reason = filters.feed in ("", in_feed), filters.reason in ("", for_reason)
             if in_feed and right_reason:
@@ -57,22 +61,41 @@ class Shelf:
                 total += count
         pages = max(-(-total // PAGE_SIZE), 1)
         page = min(filters.page, pages)
-        wanted = self.table.select().where(self.matching(filters)).order_by(*self.order)
-        skipped = (page - 1) * PAGE_SIZE
-        # An exact limit lets a search stop at its last match.
-        rows = connection.execute(wanted.limit(min(PAGE_SIZE, total - skipped)).offset(skipped)).all()
+        rows = self._page(connection, and_(found, *self._chosen(filters)), (page - 1) * PAGE_SIZE, total)
         return Listing(rows, total, page, pages, feeds, reasons)
 
     def count(self, connection: Connection) -> int:
         return connection.execute(select(func.count()).select_from(self.table).where(self.holds)).scalar_one()
 
     def matching(self, filters: Filters) -> ColumnElement[bool]:
+        return and_(self._found(filters.q), *self._chosen(filters))
+
+    def _chosen(self, filters: Filters) -> Iterator[ColumnElement[bool]]:
         chosen = {"feed": filters.feed, "reason": filters.reason}
-        equal = (self.table.c[name] == value for name, value in chosen.items() if value)
-        return and_(self.holds, *equal, self._found(filters.q))
+        return (self.table.c[name] == value for name, value in chosen.items() if value)
+
+    def _search(self, connection: Connection, search: str) -> ColumnElement[bool]:
+        """Rare words take a pass over the whole list, which the counts and the page should not each repeat."""
+        found, key = self._found(search), self.order[-1]
+        if not search.split():
+            return found
+        keys = connection.scalars(select(key).where(found).limit(_FEW_MATCHES + 1)).all()
+        return key.in_(keys) if len(keys) <= _FEW_MATCHES else found
+
+    def _page(self, connection: Connection, wanted: ColumnElement[bool], before: int, total: int) -> Sequence[Row[Any]]:
+        """Counts off keys alone, from the nearer end. PostgreSQL would sort the whole rows, and on disk."""
+        size, key = min(PAGE_SIZE, total - before), self.order[-1]
+        after = total - before - size
+        nearer = self._sorted(descending=self.newest_first != (after < before))
+        keys = connection.scalars(select(key).where(wanted).order_by(*nearer).limit(size).offset(min(before, after)))
+        rows = self.table.select().where(key.in_(keys.all())).order_by(*self._sorted(descending=self.newest_first))
+        return connection.execute(rows).all()
+
+    def _sorted(self, *, descending: bool) -> Iterator[ColumnElement[Any]]:
+        return (column.desc() if descending else column for column in self.order)
 
     def _found(self, search: str) -> ColumnElement[bool]:
-        return and_(true(), *map(self._mentions, dict.fromkeys(search.split())))
+        return and_(self.holds, *map(self._mentions, dict.fromkeys(search.split())))
 
     def _mentions(self, word: str) -> ColumnElement[bool]:
         # SQLite, and PostgreSQL in the C locale, know the case of ASCII letters only.
@@ -81,21 +104,21 @@ class Shelf:
 
 
 _STORY_TEXT = (stories.c.title, stories.c.summary, stories.c.article_id)
-HELD = Shelf(stories, stories.c.status == "held", (stories.c.updated_at, stories.c.article_id), _STORY_TEXT)
-LIVE = Shelf(stories, stories.c.live == true(), (stories.c.updated_at.desc(), stories.c.article_id.desc()), _STORY_TEXT)
+_STORY_ORDER = (stories.c.updated_at, stories.c.article_id)
+HELD = Shelf(stories, stories.c.status == "held", _STORY_ORDER, _STORY_TEXT, newest_first=False)
+LIVE = Shelf(stories, stories.c.live == true(), _STORY_ORDER, _STORY_TEXT)
 REJECTED = Shelf(
     rejections,
     true(),
-    (rejections.c.created_at.desc(), rejections.c.event_id),
+    (rejections.c.created_at, rejections.c.event_id),
     (rejections.c.article_id, rejections.c.place, rejections.c.detail),
 )
 
 
 def failed_first_drafts(since: datetime) -> Shelf:
-    """What a drift alarm counts. Retries repair most of these, so few are held."""
+    """What is behind a drift alarm. Retries repair most of these, so few are held."""
     failed = and_(eval_log.c.created_at >= since, eval_log.c.attempt == 1, eval_log.c.passed == false())
-    order = (eval_log.c.created_at.desc(), eval_log.c.id)
-    return Shelf(eval_log, failed, order, (eval_log.c.article_id, eval_log.c.summary))
+    return Shelf(eval_log, failed, (eval_log.c.created_at, eval_log.c.id), (eval_log.c.article_id, eval_log.c.summary))
 
 
 def answered_among(connection: Connection, action_ids: Collection[str]) -> list[str]:

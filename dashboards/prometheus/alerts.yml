@@ -74,7 +74,7 @@ groups:
           summary: Spot checks find bad summaries getting through
           description: At least {{ humanizePercentage $value }} of published summaries are bad, against a limit of 5%.
           resolved: Spot checks no longer show more than 5% of published summaries to be bad
-          stories: /
+          stories: /spot-checks
           runbook: docs/runbook.md#sumgatebadsummariespublished
 
       - alert: SumgateTooManyFeeds
@@ -218,7 +218,7 @@ groups:
           summary: Input is being rejected
           description: "{{ humanizePercentage $value }} of the last 15 minutes' input was turned away."
           resolved: Rejected input is back under its limit
-          stories: /
+          stories: /rejected
           runbook: docs/runbook.md#sumgateinputrejected
 
       - alert: SumgateReviewBacklog

@@ -86,7 +86,7 @@ tests:
     - exp_labels: {severity: critical}
       exp_annotations: {summary: Spot checks find bad summaries getting through, description: 'At least 8% of published
           summaries are bad, against a limit of 5%.', resolved: Spot checks no longer show more than 5% of published summaries
-          to be bad, stories: /, runbook: docs/runbook.md#sumgatebadsummariespublished}
+          to be bad, stories: /spot-checks, runbook: docs/runbook.md#sumgatebadsummariespublished}
 - name: pooled feeds are not pooled in silence
   interval: 1m
   input_series:
@@ -237,7 +237,7 @@ tests:
     exp_alerts:
     - exp_labels: {severity: warning}
       exp_annotations: {summary: Input is being rejected, description: 25% of the last 15 minutes' input was turned away.,
-        resolved: Rejected input is back under its limit, stories: /, runbook: docs/runbook.md#sumgateinputrejected}
+        resolved: Rejected input is back under its limit, stories: /rejected, runbook: docs/runbook.md#sumgateinputrejected}
 - name: a long review queue
   interval: 1m
   input_series:

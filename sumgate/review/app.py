@@ -7,7 +7,7 @@ from collections.abc import Callable
 from flask import Flask, g, render_template, request
 from flask.typing import ResponseReturnValue
 from pydantic import ValidationError
-from werkzeug.exceptions import BadRequest, HTTPException, ServiceUnavailable
+from werkzeug.exceptions import BadRequest, BadRequestKeyError, HTTPException, ServiceUnavailable
 
 from sumgate.adapters.store import Store
 from sumgate.agents.errors import StopWork
@@ -42,6 +42,9 @@ def create_app(
     app.register_blueprint(Api(store, decisions, spot_checks).routes)
     app.register_error_handler(HTTPException, _explain)
     app.register_error_handler(ValidationError, lambda error: _explain(BadRequest(wording.problems(error))))
+    app.register_error_handler(
+        BadRequestKeyError, lambda error: _explain(BadRequest(f"{error.args[0]}: Field required"))
+    )
     app.register_error_handler(StopWork, _unavailable)
     return app
 

@@ -134,7 +134,7 @@ class Decisions:
         edit = None
         if ruling.action in ("approve", "correct"):
             text = proof.text if ruling.summary is None else ruling.summary
-            if not text.strip():
+            if not any(map(str.isalnum, text)):
                 return no("invalid", "An empty summary cannot be published. Write one, or choose another action.")
             if squeezed(text) != squeezed(proof.text):
                 edit, findings = proof.check_edit(text, proof.rubric(self._store))

@@ -8,18 +8,21 @@ from flask import Blueprint, abort, flash, g, redirect, render_template, request
 from flask.typing import ResponseReturnValue
 from pydantic import ValidationError
 
+from sumgate.adapters.metrics import label
 from sumgate.adapters.store import Store, StoreUnavailable
 from sumgate.adapters.store.review_lists import (
     HELD,
     LIVE,
     REJECTED,
     Filters,
+    Listing,
     Shelf,
     failed_first_drafts,
     next_held,
     story_row,
 )
 from sumgate.adapters.store.stories import read_story
+from sumgate.agents.monitor import OTHER_FEEDS
 from sumgate.review.access import set_editor, way_back
 from sumgate.review.decisions import Decisions, Outcome, Ruling
 from sumgate.review.proof import Proof, fingerprint
@@ -68,8 +71,15 @@ class Pages:
     def rejected(self) -> str:
         return self._list("rejected", REJECTED, read_event=Rejected.model_validate_json)
 
-    def failed(self) -> str:
-        return self._list("failed", failed_first_drafts(utcnow() - timedelta(days=7)))
+    def failed(self) -> ResponseReturnValue:
+        """Alerts link here, and know a feed only by its label: a long name shortened, or many feeds as one."""
+        feed = _filters().feed
+        listing = self._listing(failed_first_drafts(utcnow() - timedelta(days=7)))
+        if feed and feed not in listing.feeds:
+            named = next((name for name in listing.feeds if label(name) == feed), None)
+            if named or feed == OTHER_FEEDS:
+                return redirect(url_for(".failed", feed=named))
+        return self._page("failed", listing=listing)
 
     def story(self) -> str:
         return self._story_page(None)
@@ -122,9 +132,11 @@ class Pages:
         return redirect(way_back(), 303)
 
     def _list(self, name: str, shelf: Shelf, **more: Any) -> str:
+        return self._page(name, listing=self._listing(shelf), **more)
+
+    def _listing(self, shelf: Shelf) -> Listing:
         with self._store.reading() as connection:
-            listing = shelf.list(connection, _filters())
-        return self._page(name, listing=listing, **more)
+            return shelf.list(connection, _filters())
 
     def _story_page(self, outcome: Outcome | None) -> str:
         """With an outcome, the form comes back as it was typed."""

@@ -218,3 +218,10 @@ def test_an_edited_lecture_note_keeps_its_fields(newsroom):
         ("chain: A list. It grows.", {"term": "x"}),
     ]
     assert {unit.id for note in edit for unit in note.evidence} <= {"stt_1", "stt_2"}
+
+
+@pytest.mark.parametrize("blank", ["\u200b", " . "])
+def test_no_confirmation_publishes_a_summary_without_a_word(make_app, newsroom, blank):
+    newsroom.file("s", WRONG_FIGURE)
+    reply = decide(make_app(), newsroom, "s", "approve", summary=blank, confirm=True)
+    assert (reply.status_code, newsroom.published("s")) == (400, [])

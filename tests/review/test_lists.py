@@ -5,6 +5,7 @@ from datetime import timedelta
 import pytest
 from prometheus_client.parser import text_string_to_metric_families
 
+from sumgate.adapters.metrics import label
 from sumgate.adapters.readers import read_message
 from sumgate.adapters.store import Store, review_lists
 from sumgate.batch.desk import journal_of
@@ -49,6 +50,34 @@ def test_the_queue_is_oldest_first_with_filters_search_and_pages(make_app, newsr
     assert texts(page, "[name=reason] option")[1:] == ["failed checks (1)", "failed judge (1)"]
     assert texts(client.get("/"), "[rel=next]") == ["Next"]
     assert 'href="/story?id=y"' in client.get("/story?id=z").text
+
+
+@pytest.mark.parametrize("few", [2, 500], ids=["common words", "rare words"])
+def test_pages_from_either_end_hold_every_story_once_and_in_order(make_app, newsroom, store, monkeypatch, few):
+    monkeypatch.setattr(review_lists, "PAGE_SIZE", 2)
+    monkeypatch.setattr(review_lists, "_FEW_MATCHES", few)
+    for name in "gfedcba":
+        newsroom.file(name, WRONG_FIGURE)
+        newsroom.file(name.upper(), GOOD)
+    client = program(make_app(store=store))
+    for path, pages in {"/api/queue": ["gf", "ed", "cb", "a"], "/api/published": ["AB", "CD", "EF", "G"]}.items():
+        for search in ("", "harbour"):
+            assert ["".join(ids(client, path, q=search, page=page)) for page in range(1, 5)] == pages
+
+
+def test_an_alerts_link_finds_a_feed_by_its_label(make_app, newsroom):
+    feed = "regional " * 15 + "wire"
+    newsroom.file("long", WRONG_FIGURE, feed=feed)
+    newsroom.file("short", UNSUPPORTED, feed="metro")
+    client = program(make_app())
+    assert label(feed) != feed
+    for name, drafts in {label(feed): [WRONG_FIGURE], "(other feeds)": [UNSUPPORTED, WRONG_FIGURE], "x": []}.items():
+        assert texts(client.get("/failed", query_string={"feed": name}, follow_redirects=True), ".row-link") == drafts
+
+
+def test_a_missing_parameter_is_named(make_app):
+    reply = program(make_app()).get("/api/story")
+    assert (reply.status_code, reply.json["message"]) == (400, "id: Field required")
 
 
 def test_rejected_input_and_repaired_drafts_are_listed(make_app, newsroom, store):
