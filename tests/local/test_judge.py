@@ -48,6 +48,13 @@ async def test_a_sentence_that_the_source_does_not_support_is_named(sentence):
     assert "sentence 2" in verdict.rationale
 
 
+async def test_just_over_for_just_under_is_contradicted_and_the_source_is_quoted():
+    body = "Repairs to the ferry will cost just under $5 million. The work starts in May."
+    examined = await examine(body, "Repairs to the ferry will cost just over $5 million.")
+    assert examined.verdict.scores["accuracy"] < 4
+    assert "just under $5 million" in examined.feedback
+
+
 async def test_a_copied_sentence_fails_when_its_pronoun_has_changed_hands():
     first, second = "Mayor Ilse Brandt opened the new bridge on Monday.", "Engineer Tova Reyes designed the span."
     body = f"{first} {second} She was arrested in May."

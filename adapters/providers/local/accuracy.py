@@ -1,19 +1,34 @@
 """Whether the source supports each sentence: entailment, weighed with what the words themselves show."""
 
+import math
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from textwrap import shorten
 
-from sumgate.adapters.providers.local.copies import Copies
-from sumgate.adapters.providers.local.models import Inference, entailment
+from sumgate.adapters.providers.local.copies import SPEAKER_GONE, Copies
+from sumgate.adapters.providers.local.disputes import lost_allegation
+from sumgate.adapters.providers.local.grade import probability
+from sumgate.adapters.providers.local.models import entailment
 from sumgate.adapters.providers.local.passages import Passages, pieces
-from sumgate.adapters.providers.local.terms import terms
+from sumgate.adapters.providers.local.terms import names, terms
 from sumgate.schemas.source import Draft, Source
 from sumgate.schemas.verdict import Finding, Support
 
-PASS_MARK = 0.5
-_ANNOUNCEMENT = re.compile(r"(?:sure\W+)?here(?:['’]s| is) (?:a|the|my) [\w -]{0,30}summary[^:\n]{0,80}:\s*", re.I)
-_FRAME = re.compile(r"the (?:article|report|story) (?:also )?(?:states|notes|says|reports|mentions) that ", re.I)
+_PASS_MARK = 0.5
+_BROKEN_RULE = 0.25
+_CONVINCED = 0.9
+# These weights are in log-odds. They were set on the tuning half of the articles; docs/local-models.md has the figures.
+_DOUBTS = {"figure": 3.0, "quotation": 3.0, "name": 3.0, "hedge": 3.0, "qualifier": 1.0}
+_NEW_NAME, _NEW_TERM, _MOST_NEW_TERMS = 1.5, 0.25, 6
+_ALLOWANCE, _MOST_ALLOWED_FOR = 3.0, 8
+_SOFTENING = 3.0
+"""The model is far surer than it is right. This spreads `support` over its range and moves no verdict."""
+
+_ANNOUNCEMENT = re.compile(
+    r"(?:sure\b[!,.]?\s*)?(?:here(?:['’]s| is) (?:a|the|my) [\w -]{0,30}summary[^:]{0,80}:)?", re.I
+)
+_FRAME = re.compile(r"\s*the (?:article|report|story) (?:also )?(?:states|notes|says|reports|mentions) that ", re.I)
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,37 +41,60 @@ class Ruling:
 
 def rule_on(source: Source, draft: Draft, findings: Sequence[Finding] = ()) -> list[Ruling]:
     copies, passages = Copies(source), Passages(source)
+    places = [copies.place_of(sentence.text) for sentence in draft.sentences]
+    # A summary is as weak as its weakest sentence, so each further test is another chance of a false alarm.
+    allowance = _ALLOWANCE * math.log(min(max(places.count(None), 2), _MOST_ALLOWED_FOR) / 2)
     rulings, previous = [], ""
-    for sentence in draft.sentences:
-        if (place := copies.place_of(sentence.text)) is None:
-            rulings.append(min((_test(c, passages) for c in claims_of(sentence.text)), key=lambda r: r.support))
-        elif problem := copies.problem(place, previous):
-            rulings.append(Ruling(0.4, "unsupported", problem))
+    for number, (sentence, place) in enumerate(zip(draft.sentences, places, strict=True), 1):
+        if place is not None:
+            problem = copies.problem(place, previous)
+            rulings.append(Ruling(_BROKEN_RULE, "unsupported", problem) if problem else Ruling(1.0, copied=True))
+        elif copies.lifts_quotation(sentence.text):
+            rulings.append(Ruling(_BROKEN_RULE, "unsupported", SPEAKER_GONE))
         else:
-            rulings.append(Ruling(1.0, copied=True))
+            doubts = [found for found in findings if found.sentence == number and found.check in _DOUBTS]
+            tested = (_test(claim, passages, doubts, allowance) for claim in _claims(sentence.text))
+            rulings.append(min(tested, key=lambda ruling: ruling.support))
         previous = sentence.text
     return rulings
 
 
-def claims_of(sentence: str) -> list[str]:
+def _claims(sentence: str) -> list[str]:
+    """Chat around a summary is the checks' business, and claims nothing about the source."""
     text = " ".join(sentence.split())
     for opening in (_ANNOUNCEMENT, _FRAME):
         if match := opening.match(text):
-            text = text[match.end() :]
+            text = text[match.end() :].lstrip()
     return list(pieces(text))
 
 
-def looks(claim: str, passages: Passages) -> list[Inference]:
-    close, wide = passages.premises(claim)
-    return [entailment().infer(close, claim)]
-
-
-def _test(claim: str, passages: Passages) -> Ruling:
-    if not terms(claim):
+def _test(claim: str, passages: Passages, doubts: Sequence[Finding], allowance: float) -> Ruling:
+    if not any(map(str.isalnum, claim)):
         return Ruling(1.0)
-    best = max(looks(claim, passages))
-    if best.entailed >= PASS_MARK:
-        return Ruling(best.entailed)
+    close, narrow = passages.premises(claim)
+    first = entailment().infer(close, claim)
+    best = first if first.entailed >= _CONVINCED else max(first, entailment().infer(narrow, claim))
+    new = set(terms(claim)) - passages.counts.keys()
+    log_odds = (
+        (_log_odds(first.entailed) + _log_odds(best.entailed)) / 2
+        + allowance * (1 - best.contradicted)
+        - _NEW_TERM * min(len(new), _MOST_NEW_TERMS)
+        - _NEW_NAME * bool(new & names(claim[1:]))
+        - sum(_DOUBTS[check] for check in {doubt.check for doubt in doubts})
+    )
+    support = probability(log_odds / _SOFTENING)
+    if support >= _PASS_MARK and not lost_allegation(claim, passages.texts):
+        return Ruling(support)
+    nearest = shorten(narrow, 240, placeholder="…")
+    if support >= _PASS_MARK:
+        return Ruling(_BROKEN_RULE, "unsupported", f"the source has this only as an allegation: “{nearest}”")
     if best.contradicted > 0.5:
-        return Ruling(best.entailed, "contradicted", "the source says otherwise")
-    return Ruling(best.entailed, "unsupported", "the source does not say this")
+        return Ruling(support, "contradicted", f"the source says: “{nearest}”")
+    if doubts and best.entailed > 0.5:
+        return Ruling(support, "unsupported", doubts[0].message.rstrip("."))
+    return Ruling(support, "unsupported", f"the nearest that the source comes is: “{nearest}”")
+
+
+def _log_odds(chance: float) -> float:
+    bounded = min(max(chance, 1e-5), 1 - 1e-4)
+    return math.log(bounded / (1 - bounded))

@@ -12,7 +12,7 @@ from sumgate.adapters.providers.local.terms import terms
 from sumgate.schemas.source import Source
 
 PIECE_TOKENS = 150
-_CLOSE_TOKENS, _WIDE_TOKENS = 170, 300
+_PREMISE_TOKENS = 170
 _BREAKS = (re.compile(r"(?<=[.;:!?])\s"), re.compile(r"(?<=,)\s"), re.compile(r"\s"))
 _REFERS_BACK = re.compile(r"\W*(?:\w+\W+){0,3}?(?:he|she|they|his|her|their|it|this|these)\b|.*\bs?he said", re.I)
 
@@ -37,7 +37,6 @@ class Passages:
         self.terms = [set(terms(text)) for text in self.texts]
         self.counts = Counter(term for held in self.terms for term in held)
         self._sizes = [len(entailment().tokens(text)) for text in self.texts]
-        self._lead = len(title)
 
     @cached_property
     def _vectors(self) -> Floats:
@@ -47,14 +46,11 @@ class Passages:
         return math.log(1 + len(self.texts) / self.counts.get(term, 1))
 
     def premises(self, claim: str) -> tuple[str, str]:
-        """The few passages that cover the claim, and those with more of their context for a second look."""
-        if sum(self._sizes) <= _CLOSE_TOKENS:
-            return (" ".join(self.texts),) * 2
+        """The passages that cover the claim with their context, and without: a nearby figure can mislead the model."""
         ranked, covering = self._search(claim)
         antecedents = [place - 1 for place in covering if place and _REFERS_BACK.match(self.texts[place])]
-        close = [*covering, *antecedents[:1], *ranked[:2]]
-        wide = [*close, self._lead, *antecedents, *ranked[:4], covering[0] - 1, covering[0] + 1, *ranked[:8]]
-        return self._join(close, _CLOSE_TOKENS), self._join(wide, _WIDE_TOKENS)
+        everything = ranked if sum(self._sizes) <= _PREMISE_TOKENS else ()
+        return self._join([*covering, *antecedents[:1], *ranked[:2], *everything]), self._join(covering[:2])
 
     def _search(self, claim: str) -> tuple[list[int], list[int]]:
         wanted = {term: self.rarity(term) for term in terms(claim) if term in self.counts}
@@ -75,10 +71,10 @@ class Passages:
             covering.append(best)
         return ranked, covering
 
-    def _join(self, places: list[int], room: int) -> str:
-        taken = []
+    def _join(self, places: list[int]) -> str:
+        taken, room = [], _PREMISE_TOKENS
         for place in dict.fromkeys(places):
-            if 0 <= place < len(self.texts) and self._sizes[place] <= room:
+            if self._sizes[place] <= room:
                 taken.append(place)
                 room -= self._sizes[place]
         return " ".join(self.texts[place] for place in sorted(taken))

@@ -41,8 +41,8 @@ def _grade_accuracy(rulings: Sequence[Ruling]) -> Grade:
     if not failed:
         reason = f"every sentence is supported (the weakest, sentence {number}, at {worst.support:.2f})"
         return Grade(5 if worst.support >= 0.7 else 4, reason)
-    level = 3 if worst.support >= 0.35 else 1 if len(failed) > 1 and 2 * len(failed) > len(rulings) else 2
-    return Grade(level, f"in sentence {number}, {worst.problem} (support {worst.support:.2f})")
+    level = 3 if worst.support >= 0.4 else 1 if len(failed) > 1 and 2 * len(failed) > len(rulings) else 2
+    return Grade(level, f"sentence {number} is {worst.verdict} (support {worst.support:.2f}); {worst.problem}")
 
 
 def _on_scale(level: int, scale: Scale) -> int:
