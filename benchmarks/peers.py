@@ -124,15 +124,15 @@ def measure(rows: list[dict[str, Any]], scripts: dict[str, tuple[Path, str]], fo
             print(f"Concurrency {concurrency}", file=sys.stderr)
             pairs = write_rows(folder / "lap.jsonl", rows, LAP, first=turn * LAP)
             for name, script in running.items():
-                server.set(reset=True)
+                before = server.stats
                 results[name].lap(lap(script, pairs, concurrency)[1], LAP, concurrency)
-                results[name].bill(server.stats, LAP)
+                results[name].bill(server.stats - before, LAP)
             # The command runs as it comes, with no concurrency chosen for it.
             result = results[COMMAND]
             result.start_up = min(result.start_up, run_sumgate(folder, server.env, "judge", few))
-            server.set(reset=True)
+            before = server.stats
             result.lap(run_sumgate(folder, server.env, "judge", many) - result.start_up, COMMAND_LAPS * LAP, 256)
-            result.bill(server.stats, WARM_UP + COMMAND_LAPS * LAP)
+            result.bill(server.stats - before, WARM_UP + COMMAND_LAPS * LAP)
     return list(results.values())
 
 
