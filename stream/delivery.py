@@ -230,8 +230,8 @@ class Stage:
         if not self._fault.done():
             self._fault.set_exception(error)
 
-    async def _agent(self, stream: faust.Stream[bytes]) -> None:
-        async for event in stream.noack().events():
+    async def _agent(self, stream: faust.StreamT[bytes]) -> None:
+        async for event in cast("faust.Stream[bytes]", stream).noack().events():
             if self._accepting:
                 for message in cast(Parcel, event.message).messages:
                     self._reads[message.topic].take(message)
