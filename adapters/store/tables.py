@@ -234,12 +234,17 @@ run_outbox = Table(
     sqlite_autoincrement=True,
 )
 
-# The newest row that was taken from each place in each file.
+# The rows that were taken from each file.
 run_rows = Table(
     "run_rows",
     metadata,
-    Column("position", Words, primary_key=True),
-    _required("content", Words),
+    Column("key", Words, primary_key=True),
+    _required("story", Words),
+    _required("taken", Count),  # A file can hold the same row several times
+    _required("reading", Words),  # The latest pass over the file that found it
+    _required("found", Count),  # How often that pass did
+    Index("run_rows_story", "story"),
+    Index("run_rows_reading", "reading"),
 )
 
 # The attempt that answers for every copy of a text.

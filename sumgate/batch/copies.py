@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from sqlalchemy import Connection, bindparam, select
 
-from sumgate.adapters.store.rows import attempt_from
+from sumgate.adapters.store.rows import attempt_from, figures_from
 from sumgate.adapters.store.statements import chunks, put
 from sumgate.adapters.store.tables import eval_log, run_copies
 from sumgate.agents.checks import run_checks
@@ -13,6 +13,7 @@ from sumgate.agents.pipeline import Pipeline
 from sumgate.agents.source import source_of
 from sumgate.schemas.base import digest, utcnow
 from sumgate.schemas.messages import Assignment, Decision
+from sumgate.schemas.outlook import judge_version
 from sumgate.schemas.source import TITLE_ID
 from sumgate.schemas.verdict import Attempt, Usage
 
@@ -66,8 +67,10 @@ def keep_originals(connection: Connection, originals: Collection[Original]) -> N
 
 
 def forget_originals(connection: Connection, article_id: str) -> None:
-    """A summary that a person has overruled answers for no later copy."""
-    attempts = select(eval_log.c.id).where(eval_log.c.article_id == article_id)
+    """A summary that a person has overruled answers for no later copy, whichever id it was overruled under."""
+    own = connection.scalars(select(eval_log.c.figures).where(eval_log.c.article_id == article_id))
+    stories = {figures_from(figures).copy_of or article_id for figures in own}
+    attempts = select(eval_log.c.id).where(eval_log.c.article_id.in_(stories))
     connection.execute(run_copies.delete().where(run_copies.c.attempt_id.in_(attempts)))
 
 
@@ -76,8 +79,7 @@ def decide_as(original: Original, assignment: Assignment, pipeline: Pipeline) ->
     attempt, article, now = original.attempt, assignment.article, utcnow()
     if attempt.article_id == assignment.article_id or (assignment.stale_at and assignment.stale_at <= now):
         return None
-    # A pass on the checks alone was allowed by the record of one feed.
-    if attempt.passed and attempt.scores is None and attempt.feed != article.feed:
+    if attempt.passed and attempt.scores is None and not _still_spared(attempt, assignment, pipeline):
         return None
     if original.title_hash != digest(article.title) and not _stands_without_title(attempt, assignment, pipeline):
         return None
@@ -97,6 +99,14 @@ def decide_as(original: Original, assignment: Assignment, pipeline: Pipeline) ->
         "disagreement": None,
     }
     return Decision(article_id=assignment.article_id, assignment=assignment, attempt=attempt.model_copy(update=own))
+
+
+def _still_spared(attempt: Attempt, assignment: Assignment, pipeline: Pipeline) -> bool:
+    """A pass on the checks alone was allowed by sampling, and by the record that one feed had at the time."""
+    if pipeline.sample_rate >= 1 or attempt.feed != assignment.article.feed:
+        return False
+    feed = pipeline.outlook.feeds.get(judge_version(attempt.model_judge, attempt.judging_version), {}).get(attempt.feed)
+    return feed is not None and not (feed.drifting or feed.warming_up)
 
 
 def _stands_without_title(attempt: Attempt, assignment: Assignment, pipeline: Pipeline) -> bool:

@@ -1,4 +1,4 @@
-"""Taking a row from a file once, however many runs read that file."""
+"""Taking a row from a file once, however many runs read that file and wherever in it the row has moved."""
 
 import re
 import uuid
@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
 
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection, bindparam, select
 
 from sumgate.adapters.store.rows import as_json
 from sumgate.adapters.store.statements import put
@@ -19,53 +19,70 @@ _SPOT = re.compile(r"(:\d{1,18})?(#\d{1,18})?$")
 _ROWS_AT_ONCE = 500
 _CHARACTERS_AT_ONCE = 4_000_000
 
+_FOUND = run_rows.c.reading == bindparam("ended")
+_REPLACED = run_rows.delete().where(run_rows.c.story.in_(select(run_rows.c.story).where(_FOUND)), ~_FOUND)
+_FEWER = run_rows.update().where(_FOUND, run_rows.c.found < run_rows.c.taken).values(taken=run_rows.c.found)
 
-@dataclass(frozen=True, slots=True)
+
+@dataclass(slots=True)
 class Row:
     message: Arrival | Refusal
-    position: str
-    content: str
-    """A hash of the row as it was read, which a new `--map` changes though the file does not."""
+    key: str
+    """A hash of the file's path and the row as it was read, which a new `--map` changes though the file does not."""
+    story: str
+    """A hash of the file's path and the story's id."""
+    reading: str
+    """Names one pass over the file."""
+    last: bool = False
 
 
 def row_groups(messages: Iterable[Arrival | Refusal]) -> Iterator[list[Row]]:
-    resolve = lru_cache(maxsize=1)(lambda file: Path(file).resolve())
+    resolve = lru_cache(maxsize=1)(lambda name: Path(name).resolve())
     group: list[Row] = []
     characters = 0
-    previous, nth = None, 0
+    file, reading = None, ""
     for message in messages:
         if isinstance(message, Arrival):
             place, content = message.place, as_json(message.article)
+            name: str | None = message.article_id
         else:
-            place = message.rejected.place
+            place, name = message.rejected.place, message.rejected.article_id
             content = as_json(message.rejected, include={"article_id", "reason", "original"}) + message.source_hash
-        # One line can hold many stories.
-        previous, nth = place, nth + 1 if place == previous else 0
-        file = _SPOT.sub("", place)
-        position = digest(resolve(file), place[len(file) :], nth) if place else message.message_id
-        group.append(Row(message, position, digest(content)))
-        characters += len(content)
+        previous, file = file, resolve(_SPOT.sub("", place)) if place else message.message_id
+        if file != previous:
+            reading = uuid.uuid4().hex
+            if group:
+                group[-1].last = True
         if len(group) >= _ROWS_AT_ONCE or characters >= _CHARACTERS_AT_ONCE:
             yield group
             group, characters = [], 0
+        group.append(Row(message, digest(file, content), digest(file, name), reading))
+        characters += len(content)
     if group:
+        group[-1].last = True
         yield group
 
 
 def new_among(connection: Connection, rows: list[Row]) -> tuple[list[Arrival | Refusal], list[Arrival | Refusal]]:
-    """The messages to take now, and those that an earlier run took.
+    """The messages to take now, each with a fresh id, and those that an earlier run took.
 
-    Only the newest row at each position is remembered, and the desk gets a fresh id for it. So a file that is
-    overwritten with a story, then a notice that withholds it, then the story again, is news each time.
+    A row is forgotten once its file has other word of the story in its place. So a file that is overwritten with a
+    story, then a notice that withholds it, then the story again, is news each time.
     """
-    known = select(run_rows).where(run_rows.c.position.in_([row.position for row in rows]))
-    taken = {row.position: row.content for row in connection.execute(known)}
-    new, old, changed = [], [], {}
+    stored = connection.execute(run_rows.select().where(run_rows.c.key.in_([row.key for row in rows])))
+    known = {row.key: dict(row._mapping) for row in stored}
+    new, old = [], []
     for row in rows:
-        if taken.get(row.position) == row.content:
+        count = known.setdefault(row.key, {"key": row.key, "story": row.story, "reading": "", "taken": 0})
+        count["found"] = count["found"] + 1 if count["reading"] == row.reading else 1
+        count["reading"] = row.reading
+        if count["found"] <= count["taken"]:
             old.append(row.message)
         else:
-            taken[row.position] = changed[row.position] = row.content
+            count["taken"] += 1
             new.append(row.message.model_copy(update={"message_id": uuid.uuid4().hex}))
-    put(connection, run_rows, [{"position": key, "content": content} for key, content in changed.items()], "replace")
+    put(connection, run_rows, list(known.values()), "replace")
+    if ended := [{"ended": row.reading} for row in rows if row.last]:
+        for statement in (_REPLACED, _FEWER):
+            connection.execute(statement, ended)
     return new, old

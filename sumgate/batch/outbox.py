@@ -5,7 +5,8 @@ much was written, so the rest is added and nothing is repeated or cut.
 """
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from sqlalchemy import Connection, select
@@ -43,8 +44,8 @@ def post_events(connection: Connection, out: Path, records: Iterable[Frozen]) ->
         waiting = connection.execute(
             run_outbox.select().where(run_outbox.c.target == name).order_by(run_outbox.c.position.desc()).limit(1)
         ).first()
-        start = waiting.start + len(waiting.lines) if waiting else _size(out / name)
-        connection.execute(run_outbox.insert(), {"target": name, "start": start, "lines": as_lines(events)})
+        start, newline = (waiting.start + len(waiting.lines), b"") if waiting else _end_of(out / name)
+        connection.execute(run_outbox.insert(), {"target": name, "start": start, "lines": newline + as_lines(events)})
 
 
 def post_journal(connection: Connection, entries: Iterable[JournalEntry]) -> None:
@@ -59,10 +60,8 @@ def events_waiting(connection: Connection) -> bool:
 def deliver_events(connection: Connection, out: Path) -> None:
     """The caller's transaction is what keeps other processes away from the files."""
     for row in connection.execute(run_outbox.select().where(_FOR_FILES).order_by(run_outbox.c.position)).all():
-        try:
+        with disk_faults(out / row.target):
             _complete(out / row.target, row.start, row.lines)
-        except OSError as error:
-            raise StopWork(f"cannot write {out / row.target}: {error.strerror}. Nothing is lost; run again") from None
     connection.execute(run_outbox.delete().where(_FOR_FILES))
 
 
@@ -79,8 +78,20 @@ def deliver_journal(store: Store, mirror: Store) -> None:
             connection.execute(run_outbox.delete().where(run_outbox.c.position.in_([row.position for row in rows])))
 
 
-def _size(file: Path) -> int:
-    return file.stat().st_size if file.exists() else 0
+@contextmanager
+def disk_faults(file: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise StopWork(f"cannot write {file}: {error.strerror}. Nothing is lost; run again") from None
+
+
+def _end_of(file: Path) -> tuple[int, bytes]:
+    """The file's size, and the line end that it lacks if someone has edited it."""
+    with disk_faults(file), file.open("a+b") as stream:
+        size = stream.seek(0, os.SEEK_END)
+        stream.seek(max(0, size - 1))
+        return size, b"" if stream.read() in (b"", b"\n") else b"\n"
 
 
 def _complete(file: Path, start: int, lines: bytes) -> None:
@@ -92,6 +103,6 @@ def _complete(file: Path, start: int, lines: bytes) -> None:
             stream.write(lines[len(written) :])
         else:
             # Someone moved or edited the file since. Its lines are short of these, wherever they stop.
-            stream.write(lines)
+            stream.write(_end_of(file)[1] + lines.lstrip())
         stream.flush()
         os.fsync(stream.fileno())

@@ -38,11 +38,13 @@ def finish(store: Store, out: Path) -> None:
                 continue
             article_ids = pending(connection)
             for name in EVENT_FILES.values():
-                _rewrite(out / name, article_ids)
+                with outbox.disk_faults(out / name):
+                    _rewrite(out / name, article_ids)
             _blank_journal(connection, article_ids)
             # With any half-written page that a crash left.
             for page in (out / REPORT, *out.glob(f".{REPORT}.*")):
-                page.unlink(missing_ok=True)
+                with outbox.disk_faults(page):
+                    page.unlink(missing_ok=True)
             connection.execute(run_flags.delete().where(_IS_FLAG))
         store.scrub()
         return

@@ -26,7 +26,7 @@ class Repair:
 class Tally:
     read: int = 0
     taken_before: int = 0
-    """Rows that an earlier run took from the same place in the same file."""
+    """Rows that an earlier run took from the same file."""
     rejected_before: int = 0
     """Rows that an earlier run rejected, and that are not in `rejected.jsonl` a second time."""
     duplicates: int = 0
@@ -34,6 +34,8 @@ class Tally:
     superseded: int = 0
     """Revisions that a correction or a kill overtook before they had a summary."""
     published: int = 0
+    unjudged: int = 0
+    """Published on the checks alone."""
     retracted: int = 0
     held: int = 0
     embargoed: int = 0
@@ -64,6 +66,7 @@ class Tally:
             for output in outcome.out:
                 if type(output) is Published:
                     self.published += output.action == "upsert"
+                    self.unjudged += output.approved_by == "checks"
                     self.retracted += output.action == "retract"
                 elif type(output) is Review:
                     self.held += 1

@@ -1,4 +1,4 @@
-"""The option of commands that work on a run's folder or on a deployment."""
+"""The options of commands that work on a run's folder or on a deployment."""
 
 from pathlib import Path
 from typing import Annotated
@@ -14,4 +14,6 @@ Folder = Annotated[
         help="A run's folder. Default: the deployment that the settings name, or else sumgate-out.",
     ),
 ]
+StoryId = Annotated[str, typer.Argument(metavar="ID", callback=lambda text: text.strip(), help="The story's id.")]
+"""Intake drops the space around an id, too."""
 Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]

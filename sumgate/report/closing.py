@@ -12,6 +12,8 @@ from sumgate.adapters.store import Store
 from sumgate.adapters.store.overview import count_rejections, count_stories
 from sumgate.adapters.store.tables import stories
 from sumgate.batch import Tally
+from sumgate.report.shape import Report
+from sumgate.report.tables import print_alerts
 from sumgate.report.terminal import console, dollars, percent, plain, table, when
 
 _LOG_SECONDS = 15
@@ -42,7 +44,8 @@ def progress() -> Iterator[Callable[[Tally], None]]:
         yield watch
 
 
-def print_closing(tally: Tally, store: Store, out: Path) -> None:
+def print_closing(tally: Tally, store: Store, out: Path, report: Report | None) -> None:
+    """`report` is None if its page could not be written."""
     with store.reading() as connection:
         standing = count_stories(connection)
         rejected = sum(count_rejections(connection).values())
@@ -64,6 +67,7 @@ def print_closing(tally: Tally, store: Store, out: Path) -> None:
         ("embargoed", tally.embargoed, standing["embargoed"]),
     ]
     if_any = [
+        ("published on the checks alone", tally.unjudged, ""),
         ("retracted", tally.retracted, ""),
         ("waiting", tally.waiting, standing["working"]),
         ("duplicates", tally.duplicates, ""),
@@ -90,5 +94,8 @@ def print_closing(tally: Tally, store: Store, out: Path) -> None:
     if release:
         notes.append(f"The next embargo ends at {when(release)}. After that: sumgate run --out {out}")
     screen.print()
-    for note in [*notes, f"Report: {out / 'report.html'}"]:
+    if report:
+        print_alerts(report)
+        notes.append(f"Report: {out / 'report.html'}")
+    for note in notes:
         screen.print(plain(note), soft_wrap=True)

@@ -1,5 +1,6 @@
 """`report.html`: one file with no script, which loads nothing."""
 
+import logging
 import os
 from contextlib import suppress
 from pathlib import Path
@@ -8,7 +9,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from sumgate.adapters.store import Store
 from sumgate.adapters.store.overview import count_purges
-from sumgate.agents.errors import BadSettings
+from sumgate.agents.errors import BadSettings, StopWork
 from sumgate.agents.monitor import MonitorOptions
 from sumgate.agents.windows import WINDOWS
 from sumgate.report import charts
@@ -17,6 +18,8 @@ from sumgate.report.figures import build_report
 from sumgate.report.samples import Sample, samples_of
 from sumgate.report.shape import Group, Report
 from sumgate.report.terminal import clip, dollars, percent, score, when
+
+log = logging.getLogger(__name__)
 
 _MOST_ROWS = 40
 _MOST_JUDGES = 6
@@ -33,6 +36,15 @@ def write_page(store: Store, file: Path, options: MonitorOptions, quiet_hours: f
         with store.reading() as connection:
             if count_purges(connection) == purges:
                 return report
+
+
+def refresh_page(store: Store, file: Path, options: MonitorOptions) -> Report | None:
+    """For commands whose work is something else: a page that cannot be written must not hide how that went."""
+    try:
+        return write_page(store, file, options)
+    except (BadSettings, StopWork) as fault:
+        log.warning("The report is out of date: %s", fault)
+        return None
 
 
 def render_page(report: Report, samples: dict[str, list[Sample]]) -> str:

@@ -9,10 +9,16 @@ from sumgate.report.terminal import console, dollars, percent, plain, score, tab
 _MOST_ROWS = 30
 
 
-def print_report(report: Report) -> None:
+def print_alerts(report: Report) -> None:
     screen = console()
     for alert in report.alerts:
-        screen.print(plain(f"ALERT {alert.feed or ''}: {alert.message}"), style="bold red", soft_wrap=True)
+        heading = f"ALERT {alert.feed}" if alert.feed else "ALERT"
+        screen.print(plain(f"{heading}: {alert.message}"), style="bold red", soft_wrap=True)
+
+
+def print_report(report: Report) -> None:
+    print_alerts(report)
+    screen = console()
     if report.last_attempt_at is None:
         screen.print("No draft has been judged yet.")
     elif not report.alerts:
@@ -33,7 +39,7 @@ def print_report(report: Report) -> None:
         screen.print(f"\nJudge version {plain(judge.name)}", style="bold underline")
         section(
             "Drift of first attempts",
-            ("feed", "state", "articles", "failing", "baseline", "composite", "baseline"),
+            ("feed", "state", "articles", "failing", "baseline", "composite of passes", "baseline"),
             [
                 (
                     drift.feed,
@@ -52,7 +58,7 @@ def print_report(report: Report) -> None:
         dimensions = list(judge.first.scores | judge.published.scores)
         section(
             "Rolling windows of first attempts",
-            ("feed", "window", "count", "pass rate", "composite", *dimensions, "published"),
+            ("feed", "window", "count", "pass rate", "composite", *dimensions, "published composite"),
             [
                 (feed, name, *_figures(windows["first", name], dimensions), score(windows["published", name].composite))
                 for (feed, version), windows in rolling.items()

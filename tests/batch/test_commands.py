@@ -101,6 +101,24 @@ def test_replay_reads_rejected_input_again_under_new_settings(folder):
     assert folder.do("replay", "--status", "rejected", "--map", "body=yarn").stdout == ""
 
 
+def test_replay_does_not_forget_a_mapped_embargo(folder):
+    mapping = ["--map", "embargo=zeit"]
+    folder.run(story("a", zeit="2999-01-01T00:00:00Z", published_at="03/04/2026"), options=mapping)
+    forgetful = folder.do("replay", "a", "--date-order", "dmy")
+    assert (forgetful.status, forgetful.stdout) == (1, "")
+    assert "--map embargo=zeit" in forgetful.stderr
+    folder.do("replay", "a", "--date-order", "dmy", *mapping)
+    folder.run()
+    assert folder.sql("SELECT status FROM stories") == [("embargoed",)]
+
+
+def test_an_id_pasted_with_a_space_names_its_story(folder):
+    folder.run(story("a"))
+    assert folder.do("explain", "a ").status == folder.do("replay", " a").status == 0
+    folder.do("takedown", "a\r")
+    assert folder.actions()[-1] == ("a", "retract", 1)
+
+
 def test_replay_does_not_revive_the_text_that_a_rejected_correction_replaced(folder):
     folder.run(story("a", revision=1))
     folder.run(story("a", revision=2, body=""))

@@ -1,4 +1,5 @@
 import asyncio
+import json
 import os
 import signal
 import subprocess
@@ -78,6 +79,25 @@ def test_a_consumer_may_take_the_file_away_between_runs(folder):
     (folder.out / "published.jsonl").unlink()
     folder.run(story("a"), story("b"))
     assert folder.actions() == [("b", "upsert", 1)]
+
+
+def test_an_edited_file_with_no_last_line_end_gets_whole_lines(folder):
+    folder.run(story("a"))
+    published = folder.out / "published.jsonl"
+    published.write_bytes(published.read_bytes().rstrip())
+    folder.run(story("b"))
+    assert folder.actions() == [("a", "upsert", 1), ("b", "upsert", 1)]
+
+
+@pytest.mark.slow
+def test_sigterm_ends_a_run_that_waits_on_a_silent_pipe(folder):
+    command = [sys.executable, "-m", "sumgate", "run", "-", "--format", "json", "--out", folder.out]
+    with subprocess.Popen(command, stdin=subprocess.PIPE) as run:
+        # More than a pipe holds, so the run is reading once this returns.
+        run.stdin.write(json.dumps(story("a")).encode() + b"\n" * 2_000_000)
+        run.stdin.flush()
+        run.terminate()
+        assert run.wait(60) == 130
 
 
 async def later(folder, hours):

@@ -77,6 +77,47 @@ def test_reading_an_old_file_again_does_not_lift_a_later_notice(folder):
     assert [action for _, action, _ in folder.actions()] == ["upsert", "retract"]
 
 
+def test_rows_that_move_within_their_file_are_not_taken_again(folder):
+    rows = ["{not json", story("a", status="usable")]
+    folder.run(*rows)
+    folder.run({"id": "a", "status": "withheld"}, *rows)
+    result = folder.run(story("b"), {"id": "a", "status": "withheld"}, *rows)
+    assert folder.actions() == [("a", "upsert", 1), ("a", "retract", 1), ("b", "upsert", 1)]
+    assert (len(folder.events("rejected")), figure(result, "taken by an earlier run")) == (1, "3")
+
+
+def test_a_row_that_a_file_repeats_is_taken_each_time_it_is_added(folder, monkeypatch):
+    monkeypatch.setattr("sumgate.batch.intake._ROWS_AT_ONCE", 2)
+    rows = [story("a", status="usable"), {"id": "a", "status": "withheld"}] * 2
+    for count in (1, 2, 3, 3, 2, 3):
+        folder.run(*rows[:count])
+    folder.run(*rows, options=["./in.jsonl"])
+    assert [action for _, action, _ in folder.actions()] == ["upsert", "retract"] * 2
+    assert folder.sql("SELECT taken FROM run_rows") == [(2,), (2,)]
+
+
+def test_a_kill_gets_through_with_no_key(folder, monkeypatch):
+    folder.run(story("a"))
+    monkeypatch.delenv("ANTHROPIC_API_KEY")
+    assert folder.run({"id": "a", "status": "canceled"}).status == 2
+    assert folder.actions()[-1] == ("a", "retract", 1)
+
+
+def test_an_outage_delays_stories_and_uses_no_attempt(folder, claude):
+    claude.script(Fault(529), Fault(500), role="summarizer")
+    claude.script(Fault(429, retry_after=0.1), role="judge")
+    assert folder.run(story("a")).status == 0
+    assert folder.sql("SELECT attempt, decision FROM eval_log") == [(1, "publish")]
+
+
+def test_a_page_that_cannot_be_written_hides_no_result(folder, caplog):
+    (folder.out / "report.html").mkdir(parents=True)
+    result = folder.run(story("a"))
+    assert (result.status, figure(result, "published")) == (0, "1")
+    assert "a is taken down" in folder.do("takedown", "a").stdout
+    assert "The report is out of date" in caplog.text
+
+
 def test_a_revoked_key_stops_the_run_and_the_next_one_judges_the_drafts(folder, claude):
     claude.answer = lambda call: Fault(401) if call.role == "judge" else None
     stopped = folder.run(story("a"))

@@ -53,9 +53,10 @@ def test_a_copy_under_another_rubric_is_judged_by_it(folder, claude):
     assert len(claude.calls("judge")) == 2
 
 
-def test_a_summary_that_was_taken_down_answers_for_no_later_copy(folder, claude):
-    folder.run(story("a"))
-    folder.do("takedown", "a")
+@pytest.mark.parametrize("overruled", ["a", "copy"])
+def test_a_summary_that_was_taken_down_answers_for_no_later_copy(folder, claude, overruled):
+    folder.run(story("a"), story("a", id="copy"))
+    folder.do("takedown", overruled)
     folder.run(story("a", id="b"))
     assert len(claude.calls("judge")) == 2
 
@@ -74,10 +75,13 @@ def test_sampling_starts_once_the_feed_has_warmed_up_in_earlier_runs(folder, mon
     folder.run(*stories[:30])
     assert {event["approved_by"] for event in folder.events()} == {"judge"}
     folder.run(*stories[:160])
-    folder.run(*stories)
+    assert "published on the checks alone" in folder.run(*stories).stdout
     unjudged = [event for event in folder.events()[160:] if event["approved_by"] == "checks"]
     assert unjudged
     assert all(event["scores"] is None and event["estimate"]["pass_rate"] == 1 for event in unjudged)
+    monkeypatch.delenv("SUMGATE_SAMPLE_RATE")
+    folder.run(story(unjudged[0]["article_id"], id="copy"))
+    assert folder.events()[-1]["approved_by"] == "judge"
 
 
 def test_the_daily_cap_stops_the_run_near_the_cap_and_loses_nothing(folder, claude, monkeypatch):
@@ -112,6 +116,8 @@ def test_a_killed_batch_run_picks_up_its_batches(folder, claude):
     wait_for(lambda: run.poll() is not None or claude.batches, 180)
     run.kill()
     run.wait()
+    forgetful = folder.run()
+    assert (forgetful.status, "add --batch" in forgetful.stderr) == (2, True)
     assert folder.do("run", "--batch").status == 0
     assert len(folder.events()) == 20
     assert (len(claude.calls("summarizer")), len(claude.calls("judge"))) == (20, 20)

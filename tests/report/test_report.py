@@ -69,6 +69,7 @@ def test_drift_sets_the_exit_status_until_it_is_accepted(folder):
     assert "ALERT sport:" in result.stdout
     assert "ALERT calm" not in result.stdout
     assert "Quality needs attention in <bdi>sport" in (folder.home / "page.html").read_text()
+    assert "ALERT sport:" in folder.run().stdout
     record(folder, NewNormal(id="n", feed="sport", editor="ed", created_at=now))
     assert folder.do("report").status == 0
 

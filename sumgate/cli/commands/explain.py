@@ -1,11 +1,10 @@
 """`sumgate explain`"""
 
 import sys
-from typing import Annotated
 
 import typer
 
-from sumgate.cli.where import Folder, Json
+from sumgate.cli.where import Folder, Json, StoryId
 
 
 def register(app: typer.Typer) -> None:
@@ -13,7 +12,7 @@ def register(app: typer.Typer) -> None:
 
 
 def explain(
-    article_id: Annotated[str, typer.Argument(metavar="ID", help="The story's id.")],
+    article_id: StoryId,
     out: Folder = None,
     json: Json = False,
 ) -> None:

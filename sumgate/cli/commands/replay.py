@@ -59,7 +59,8 @@ def replay(
     from sumgate.cli.replaying import Skipped, replays
     from sumgate.report.terminal import plain
 
-    choice = Choice(ids or (), [one.value for one in status or ()], feed or (), reason or (), since, until)
+    named = [name.strip() for name in ids or ()]
+    choice = Choice(named, [one.value for one in status or ()], feed or (), reason or (), since, until)
     if not any((ids, status, feed, reason, since, until)):
         raise BadSettings("say which stories: give ids, or --status, --feed, --reason, --since or --until")
     sent = skipped = 0

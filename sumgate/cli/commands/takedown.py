@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from sumgate.cli.where import Folder
+from sumgate.cli.where import Folder, StoryId
 
 
 def register(app: typer.Typer) -> None:
@@ -12,7 +12,7 @@ def register(app: typer.Typer) -> None:
 
 
 def takedown(
-    article_id: Annotated[str, typer.Argument(metavar="ID", help="The story's id.")],
+    article_id: StoryId,
     purge: Annotated[bool, typer.Option("--purge", help="Also erase its text. An audit record stays.")] = False,
     note: Annotated[str, typer.Option("--note", help="Why, for the audit record. A purge keeps it.")] = "",
     editor: Annotated[str | None, typer.Option("--editor", metavar="NAME", help="Default: your login.")] = None,

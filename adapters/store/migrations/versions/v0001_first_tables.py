@@ -193,9 +193,14 @@ def upgrade() -> None:
     op.create_index("run_outbox_target", "run_outbox", ["target", "position"])
     op.create_table(
         "run_rows",
-        sa.Column("position", sa.Text, primary_key=True),
-        sa.Column("content", sa.Text, nullable=False),
+        sa.Column("key", sa.Text, primary_key=True),
+        sa.Column("story", sa.Text, nullable=False),
+        sa.Column("taken", sa.BigInteger, nullable=False),
+        sa.Column("reading", sa.Text, nullable=False),
+        sa.Column("found", sa.BigInteger, nullable=False),
     )
+    op.create_index("run_rows_story", "run_rows", ["story"])
+    op.create_index("run_rows_reading", "run_rows", ["reading"])
     op.create_table(
         "run_copies",
         sa.Column("key", sa.Text, primary_key=True),
