@@ -2,7 +2,7 @@ FROM python:3.11-slim AS build
 # For example: --build-arg EXTRAS=local,openai
 ARG EXTRAS=openai
 COPY . /src
-RUN python -m venv /opt/sumgate && /opt/sumgate/bin/pip install --no-cache-dir "/src[${EXTRAS}]"
+RUN python -m venv /opt/sumgate && /opt/sumgate/bin/pip install --no-cache-dir --constraint /src/constraints.txt "/src[${EXTRAS}]"
 
 FROM python:3.11-slim
 RUN useradd --uid 10001 --create-home sumgate && install -d -o sumgate /home/sumgate/.cache
