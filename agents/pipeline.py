@@ -19,7 +19,7 @@ from sumgate.agents.source import draft_from_text, source_of
 from sumgate.schemas.base import digest, utcnow
 from sumgate.schemas.journal import RubricRecord
 from sumgate.schemas.messages import Assignment, Decision, Drafted
-from sumgate.schemas.outlook import Outlook, judge_version
+from sumgate.schemas.outlook import FeedOutlook, Outlook, judge_version
 from sumgate.schemas.rubric import Rubric
 from sumgate.schemas.source import Draft
 from sumgate.schemas.verdict import Attempt, Estimate
@@ -151,15 +151,20 @@ class Pipeline:
             raise SkipArticle("stale", stale_detail(assignment.stale_at))
 
     def _in_sample(self, assignment: Assignment) -> bool:
+        """While a feed warms up the judge sees all of it, so all of it can count."""
+        if self.sample_rate == 1 or self._feed(assignment).warming_up:
+            return True
         return int(digest("sample", assignment.ticket)[:8], 16) < self.sample_rate * 16**8
 
     def _trusted_estimate(self, assignment: Assignment, rubric: Rubric) -> Estimate | None:
         """The feed's estimate, if the feed is steady enough for a first draft to pass on the checks alone."""
-        if assignment.earlier or assignment.round > 1 or rubric.job != "news":
-            return None
-        feeds = self.outlook.feeds.get(judge_version(self.judge.id, rubric.judging_version), {})
-        feed = feeds.get(assignment.article.feed)
-        return None if feed is None or feed.drifting or feed.warming_up else feed.estimate
+        feed = self._feed(assignment)
+        chosen = assignment.earlier or assignment.round > 1 or rubric.job != "news"
+        return None if chosen or feed.drifting else feed.estimate
+
+    def _feed(self, assignment: Assignment) -> FeedOutlook:
+        version = judge_version(self.judge.id, self.rubrics.for_article(assignment.article).judging_version)
+        return self.outlook.feeds.get(version, {}).get(assignment.article.feed) or FeedOutlook()
 
     def _routed(self, wanted: gate.Route, assignment: Assignment, rubric: Rubric) -> dict[str, Any]:
         route = gate.within_retries(wanted, assignment.attempt, rubric.max_retries if self.writer else 0)

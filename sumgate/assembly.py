@@ -60,6 +60,9 @@ def model_of(settings: Settings, role: Role) -> ChatOptions | Literal["local", "
         )
         raise BadSettings(f"SUMGATE_{role.upper()} is {spec!r} and must be {allowed}")
     if provider == "anthropic":
+        if base_url and api_key is None:
+            # ANTHROPIC_API_KEY was meant for another host.
+            raise BadSettings(f"SUMGATE_{role.upper()}_BASE_URL needs its own key in SUMGATE_{role.upper()}_API_KEY")
         base_url, api_key = base_url or settings.anthropic_base_url, api_key or settings.anthropic_api_key
         if api_key is None:
             raise BadSettings(_NO_KEY)

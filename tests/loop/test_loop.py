@@ -113,6 +113,11 @@ async def test_one_model_in_both_roles_is_refused_under_any_name(claude, summari
         await loop(SOURCE, summarizer=f"anthropic:{summarizer}")
 
 
+async def test_the_shared_key_is_not_sent_to_a_roles_own_address(claude):
+    with pytest.raises(BadSettings, match="SUMGATE_JUDGE_API_KEY"):
+        await loop(SOURCE, judge_base_url=claude.url)
+
+
 async def test_a_retired_judge_is_refused(claude):
     with pytest.raises(BadSettings, match="retired"):
         await loop(SOURCE, judge="anthropic:claude-sonnet-4-5")
