@@ -1,16 +1,17 @@
 """What is wrong, in words."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 
-from sumgate.agents.monitor import LOW_COMPOSITE
-from sumgate.agents.windows import Figures
+from sumgate.agents.monitor import LOW_COMPOSITE, Monitor
 from sumgate.report.shape import Alert, Drift, DriftSignal, Report
 from sumgate.report.terminal import percent, score, when
 
 _POPULATIONS = {"first": "first attempts", "published": "published summaries"}
+_ENOUGH_DRAFTS = 50
+"""As in the worker's SumgateMostDraftsFail."""
 
 
-def alerts_of(drift: Iterable[Drift], low_composites: Iterable[Figures]) -> list[Alert]:
+def alerts_of(drift: Sequence[Drift], monitor: Monitor) -> list[Alert]:
     drifting = [
         Alert(kind="drift", feed=standing.feed, message=_drift_message(signal))
         for standing in drift
@@ -24,9 +25,23 @@ def alerts_of(drift: Iterable[Drift], low_composites: Iterable[Figures]) -> list
             message=f"The 7-day composite of {_POPULATIONS[found.population]} is {score(found.tally.composite)}, "
             f"under {LOW_COMPOSITE}.",
         )
-        for found in low_composites
+        for found in monitor.low_composites()
     ]
-    return drifting + low
+    return drifting + _mostly_failing(monitor, {alert.feed for alert in drifting}) + low
+
+
+def _mostly_failing(monitor: Monitor, drifting: set[str | None]) -> list[Alert]:
+    """A feed that was bad from its first article has a bad baseline, and so never drifts."""
+    return [
+        Alert(
+            kind="most_drafts_fail",
+            feed=feed,
+            message=f"{percent(1 - tally.passed / tally.count)} of first drafts failed in the last 24 hours.",
+        )
+        for _, feed, population, window, tally in monitor.figures()
+        if (population, window) == ("first", "24h") and feed not in drifting
+        if tally.count >= _ENOUGH_DRAFTS and 2 * tally.passed < tally.count
+    ]
 
 
 def with_silence_alert(report: Report, hours: float | None) -> Report:

@@ -119,7 +119,7 @@ def build_report(connection: Connection, options: MonitorOptions, now: datetime 
         generated_at=moment,
         first_attempt_at=first,
         last_attempt_at=last,
-        alerts=alerts_of(drift, monitor.low_composites()),
+        alerts=alerts_of(drift, monitor),
         stories=count_stories(connection),
         rejections=count_rejections(connection),
         drift=drift,

@@ -70,7 +70,7 @@ class Drift(Frozen):
 
 
 class Alert(Frozen):
-    kind: Literal["drift", "low_composite", "silence"]
+    kind: Literal["drift", "most_drafts_fail", "low_composite", "silence"]
     feed: str | None
     message: str
 

@@ -2,6 +2,7 @@ import json
 from datetime import timedelta
 
 import pytest
+from markupsafe import escape
 
 from sumgate.adapters.store import Store
 from sumgate.agents.monitor import Monitor, MonitorOptions
@@ -9,6 +10,7 @@ from sumgate.batch.folder import open_store
 from sumgate.report.figures import build_report
 from sumgate.schemas.base import utcnow
 from sumgate.schemas.baseline import NewNormal
+from tests.support.folders import story
 from tests.support.journal import NOON, rubric_entry, story_entries
 from tests.support.programs import require
 
@@ -79,6 +81,23 @@ def test_the_seven_day_rule_needs_enough_scores(folder):
     record(folder, *feed_of("few", [True] * 10, now, composite=3.5), *feed_of("many", [True] * 55, now, composite=3.5))
     alerts = json.loads(folder.do("report", "--json").stdout)["alerts"]
     assert {(alert["kind"], alert["feed"]) for alert in alerts} == {("low_composite", "many")}
+
+
+def test_a_feed_that_was_bad_from_the_start_is_an_alert(folder):
+    now, unscored = utcnow(), {"scores": None, "composite": None}
+    record(folder, *feed_of("few", [False] * 49, now, **unscored), *feed_of("bad", [False] * 50, now, **unscored))
+    result = folder.do("report", "--json")
+    assert result.status == 1
+    assert [(one["kind"], one["feed"]) for one in json.loads(result.stdout)["alerts"]] == [("most_drafts_fail", "bad")]
+
+
+def test_the_page_gives_each_finding_once(folder, monkeypatch):
+    monkeypatch.setenv("SUMGATE_SUMMARIZER", "none")
+    folder.run(story("a", draft="The pier will cost $40 million. " + "The board voted on Tuesday. " * 25))
+    page = (folder.out / "report.html").read_text()
+    findings = folder.events("review")[0]["attempts"][0]["findings"]
+    assert {finding["sentence"] for finding in findings} >= {1, None}
+    assert all(page.count(escape(one["message"])) == 1 for one in findings if one["sentence"] in (1, None))
 
 
 def test_silence_is_an_alert_when_asked_for(folder):
