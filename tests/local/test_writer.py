@@ -53,6 +53,7 @@ async def test_datelines_and_agency_tags_are_left_behind(tag):
         "Last trip: The Ash Street ferry leaves Tessel Harbour after the council vote.",
         "Yesterday's council vote on the ferry drew a crowd to Tessel Harbour.",
         '"The council has killed the Ash Street ferry and the harbour with it."',
+        "Brandt, of Ely-St.\n\nMary, voted on the council to close the Ash Street ferry.",
         "Ilse Brandt spoke.\n\nShe said the council would sell the Ash Street ferry in April.",
     ],
 )
@@ -60,8 +61,9 @@ async def test_what_cannot_stand_alone_is_passed_over(unfit):
     assert (await write(f"{LEAD}\n\n{unfit}\n\n{COST}")).text == f"{LEAD} {COST}"
 
 
-async def test_a_lead_is_kept_without_its_yesterday():
-    draft = await write(f"{LEAD.replace('on Monday', 'yesterday')} {COST}")
+@pytest.mark.parametrize("lead", [LEAD.replace("on Monday", "yesterday"), "Today, " + LEAD.replace(" on Monday", "")])
+async def test_a_lead_is_kept_without_its_yesterday(lead):
+    draft = await write(f"{lead} {COST}")
     assert draft.sentences[0].text == LEAD.replace(" on Monday", "")
 
 
@@ -75,6 +77,14 @@ async def test_a_retry_drops_the_sentence_at_fault_and_keeps_the_lead():
     second = await write(FED, earlier=(failed(first, blamed=1),))
     assert first.sentences[1] not in second.sentences
     assert second.sentences[0] == first.sentences[0]
+
+
+async def test_a_retry_after_a_low_neutrality_drops_the_most_coloured_sentence():
+    body = f"{LEAD} The council's ferry vote on Monday drew a furious crowd of 200. {COST}"
+    first = await write(body)
+    second = await write(body, earlier=(failed(first).model_copy(update={"scores": {"neutrality": 2}}),))
+    assert "furious" in first.text
+    assert second.text == f"{LEAD} {COST}"
 
 
 async def test_a_retry_never_repeats_a_rejected_draft():

@@ -18,7 +18,8 @@ _CLUTTER = re.compile(
 _CAPTION_LABEL = re.compile(r"[A-Z][\w'’-]*(?: [\w'’-]+){0,2}: [A-Z]")
 # A caption with no full stop runs into the sentence after it.
 _RUN_ON = re.compile(r"(?:[a-z]{2}|\d\)?) (?:The|An?|He|She|It|They|But|This) (?:[a-z\d]|[A-Z]\w+ [a-z])")
-_FALSE_ENDING = re.compile(r"\b(?:St|Mr|Mrs|Ms|Dr|Gov|Sen|Rep|Gen|Lt|Sgt|Mt|No|vs?)\.$|^\d+\. ")
+_FALSE_ENDING = re.compile(r"\b(?:St|Mr|Mrs|Ms|Dr|Gov|Sen|Rep|Gen|Lt|Sgt|Mt|No|vs?)\.$")
+_LIST_ITEM = re.compile(r"^\d+\. ")
 _ENDING = re.compile(r"""[.!?]["”'’)]{0,2}$""")
 
 
@@ -28,7 +29,12 @@ def without_tags(sentence: str) -> str:
     return sentence[tag.end() :] if tag else sentence
 
 
+def ends_early(sentence: str) -> bool:
+    """Whether it stops at an abbreviation, so that it and the next may be halves of one sentence."""
+    return _FALSE_ENDING.search(sentence) is not None
+
+
 def is_clutter(sentence: str) -> bool:
-    """A caption, a subheading, a credit, a link or a piece of a sentence."""
-    marked = any(pattern.search(sentence) for pattern in (_CLUTTER, _RUN_ON, _FALSE_ENDING))
+    """A caption, a subheading, a credit or a link."""
+    marked = any(pattern.search(sentence) for pattern in (_CLUTTER, _RUN_ON, _LIST_ITEM))
     return marked or bool(_CAPTION_LABEL.match(sentence)) or not _ENDING.search(sentence)

@@ -2,7 +2,7 @@
 
 from bisect import bisect_right
 
-from sumgate.adapters.providers.local.clutter import without_tags
+from sumgate.adapters.providers.local.clutter import ends_early, without_tags
 from sumgate.adapters.providers.local.quoting import (
     PRONOUN_SUBJECT,
     SPEECH_VERB,
@@ -43,10 +43,15 @@ class Copies:
         before = bisect_right(self._quotations, (unit.start, 0)) - 1
         return before >= 0 and unit.end <= self._quotations[before][1]
 
+    def is_second_half(self, place: int) -> bool:
+        return place > 0 and ends_early(self._units[place - 1].text)
+
     def problem(self, place: int, previous: str) -> str:
         """What goes wrong when this unit follows `previous`, the summary's sentence before it."""
         if place and self.place_of(previous) == place - 1:
             return ""
+        if self.is_second_half(place):
+            return "it is only the end of one of the source's sentences"
         if self.is_quoted(place):
             return SPEAKER_GONE
         if PRONOUN_SUBJECT.match(self._units[place].text):

@@ -1,9 +1,10 @@
 """Writes a summary by choosing whole sentences that can stand on their own."""
 
+import math
 import re
 from collections.abc import Sequence
 
-from sumgate.adapters.providers.local.clutter import is_clutter
+from sumgate.adapters.providers.local.clutter import ends_early, is_clutter
 from sumgate.adapters.providers.local.copies import Copies
 from sumgate.adapters.providers.local.disputes import unanswered
 from sumgate.adapters.providers.local.gist import Gist
@@ -14,6 +15,7 @@ from sumgate.agents.checks import run_checks
 from sumgate.agents.protocols import Brief
 from sumgate.agents.text import count_words
 from sumgate.agents.text.quotations import find_quotations
+from sumgate.schemas.rubric import Rubric
 from sumgate.schemas.source import Draft, Sentence
 from sumgate.schemas.verdict import Attempt
 
@@ -32,6 +34,7 @@ _DAY_AS_ADVERB = re.compile(
     r"(?: (?:earlier|early|later|late))? (?:yesterday|today|tomorrow|tonight|last night)"
     r"(?: (?:morning|afternoon|evening|night))?(?=[ ,.])"
 )
+_OPENING_DAY = re.compile(r"^(?:Yesterday|Today|Tomorrow|Tonight|Last night),? ([A-Z]|(?:the|an?|in) )")
 _PERSONAL = re.compile(r"\b(?:I|[Ww]e|[Oo]ur|[Mm]y|me|us|[Yy]our?)\b|[?!]")
 
 
@@ -42,12 +45,17 @@ def extract(brief: Brief) -> Draft | None:
 
 def _undated(text: str) -> str:
     """A lead is too good to lose over "yesterday", which will be false when read. A quotation is never touched."""
+    text = _OPENING_DAY.sub(lambda opening: opening[1].capitalize(), text)
     quoted = find_quotations(text)
     return _DAY_AS_ADVERB.sub(lambda day: day[0] if any(a <= day.start() < b for a, b in quoted) else "", text)
 
 
-def _at_fault(attempt: Attempt) -> list[str]:
+def _at_fault(attempt: Attempt, rubric: Rubric, gist: Gist) -> list[str]:
     blocked = {finding.sentence for finding in attempt.findings if finding.severity == "block"}
+    neutrality = rubric.dimensions.get("neutrality")
+    if neutrality and attempt.scores and attempt.scores.get("neutrality", math.inf) < (neutrality.floor or 0):
+        slants = [tone_of(sentence.text, gist.terms).slant for sentence in attempt.sentences]
+        blocked |= {number for number, slant in enumerate(slants, 1) if slant == max(slants)}
     return [
         sentence.text
         for number, sentence in enumerate(attempt.sentences, 1)
@@ -62,7 +70,7 @@ class _Selection:
         self._limit = brief.rubric.max_words or max(_USUAL_WORDS, 2 * brief.rubric.min_words)
         self._aim = min(self._limit, max(_USUAL_WORDS, brief.rubric.min_words))
         self._lengths = [count_words(text) for text in self._texts]
-        blamed = {text for attempt in brief.earlier for text in _at_fault(attempt)}
+        blamed = {text for attempt in brief.earlier for text in _at_fault(attempt, brief.rubric, self._gist)}
         self._barred = {place for place, text in enumerate(self._texts) if text in blamed}
 
     def draft(self) -> Draft | None:
@@ -120,10 +128,11 @@ class _Selection:
         own_voice, tone = without_quotations(text), tone_of(text, self._gist.terms)
         unattributed = 2 * len(own_voice) < len(text) and not SPEECH_VERB.search(own_voice)
         misleading = has_half_quotation(text) or unattributed or self._copies.is_quoted(place)
+        misleading = misleading or ends_early(text) or self._copies.is_second_half(place)
         return (
             2.0 * misleading
             + 1.0 * is_clutter(text)
-            + (1.0 if tone.loaded else 0.5 * (tone.slant >= SLANTED))
+            + (2.0 if tone.loaded else 0.5 * (tone.slant >= SLANTED))
             + 0.4 * bool(_PERSONAL.search(own_voice))
             + 0.5 * (self._lengths[place] < 8)
             + 0.5 * (self._lengths[place] > 60)
