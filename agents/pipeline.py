@@ -8,8 +8,8 @@ from datetime import datetime
 from typing import Any
 
 from sumgate.agents import gate
-from sumgate.agents.arrivals import stale_detail
 from sumgate.agents.breaker import Breaker
+from sumgate.agents.desk.arrivals import stale_detail
 from sumgate.agents.drift.turns import Turns
 from sumgate.agents.errors import BadSettings, SkipArticle, StopWork
 from sumgate.agents.examiner import Examination, Examiner, cite

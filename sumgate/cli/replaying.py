@@ -13,7 +13,7 @@ from sumgate.adapters.store import Store
 from sumgate.adapters.store.replays import Choice, chosen_rejections, chosen_stories
 from sumgate.adapters.store.statements import chunks
 from sumgate.adapters.store.stories import History, story_in
-from sumgate.agents.arrivals import REJECTED_BY_EDITOR
+from sumgate.agents.desk.arrivals import REJECTED_BY_EDITOR
 from sumgate.batch import mappings
 from sumgate.schemas.article import Article
 from sumgate.schemas.base import utcnow

@@ -2,8 +2,8 @@
 
 from datetime import UTC, datetime, time, timedelta
 
+from sumgate.agents.desk.sitting import Sitting, remember
 from sumgate.agents.intake import encode_article, keep_original
-from sumgate.agents.sitting import Sitting, remember
 from sumgate.schemas.article import Article
 from sumgate.schemas.base import digest
 from sumgate.schemas.events import Rejected

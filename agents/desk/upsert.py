@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from sumgate.agents.sitting import Sitting
+from sumgate.agents.desk.sitting import Sitting
 from sumgate.schemas.article import Article
 from sumgate.schemas.events import Published
 from sumgate.schemas.verdict import Attempt, CitedSentence

@@ -7,10 +7,10 @@ A driver owes it three things: one story's messages one at a time; `Step.story` 
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
-from sumgate.agents.arrivals import rejection, take_article, take_notice, take_refusal
-from sumgate.agents.editors import take_action, take_takedown
-from sumgate.agents.sitting import Output, Sitting, remember
-from sumgate.agents.upsert import upsert
+from sumgate.agents.desk.arrivals import rejection, take_article, take_notice, take_refusal
+from sumgate.agents.desk.editors import take_action, take_takedown
+from sumgate.agents.desk.sitting import Output, Sitting, remember
+from sumgate.agents.desk.upsert import upsert
 from sumgate.schemas.base import digest
 from sumgate.schemas.messages import Arrival, Decision, DeskMessage, Refusal, ReviewAction, Takedown, Tick
 from sumgate.schemas.story import Story

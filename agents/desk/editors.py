@@ -1,8 +1,8 @@
 """The desk's rules for what people ask of it."""
 
-from sumgate.agents.arrivals import REJECTED_BY_EDITOR
-from sumgate.agents.sitting import Sitting
-from sumgate.agents.upsert import upsert
+from sumgate.agents.desk.arrivals import REJECTED_BY_EDITOR
+from sumgate.agents.desk.sitting import Sitting
+from sumgate.agents.desk.upsert import upsert
 from sumgate.schemas.journal import ActionRecord
 from sumgate.schemas.messages import ReviewAction, Takedown
 from sumgate.schemas.story import Story
