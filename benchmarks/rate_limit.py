@@ -1,18 +1,25 @@
 """How much of a rate limit `sumgate judge` uses, and how often it is refused, with one process and with two.
 
     python -m benchmarks.rate_limit PAIRS.jsonl [--rate 30] [--seconds 60]
+    python -m benchmarks.rate_limit --simulate [--rate 30] [--seconds 60]
 
 The loopback server keeps a token bucket that holds one second of the limit, and answers in a second. Counting starts at
-the first reply, so it takes in the slow start and the learning.
+the first reply, so it takes in the slow start and the learning. `--simulate` runs the controller alone on a virtual
+clock, against buckets and windows, and gives the mean of five runs.
 """
 
 import argparse
+import random
 import time
+from itertools import product
 from pathlib import Path
+from statistics import mean
 from tempfile import TemporaryDirectory
 from typing import Any
 
 from benchmarks.workload import read_rows, start_sumgate, write_rows
+from tests.providers.virtual_time import run
+from tests.support.model_api.simulated import Kind, Limit
 from tests.support.model_server import ModelProcess
 
 
@@ -41,12 +48,32 @@ def measure(rows: list[dict[str, Any]], workers: int, stated: bool, rate: float,
     return f"| {workers} | {'yes' if stated else 'no'} | {used:.1%} | {refused:.1%} of {stats['requests']:,} |"
 
 
+def simulate(rate: float, seconds: float) -> None:
+    random.seed(0)
+    print("| Limit | Processes | Headers and `retry-after` | `retry-after` alone | Neither |\n|---|---|---|---|---|")
+    limits: tuple[tuple[Kind, int], ...] = (("bucket", 1), ("fixed", 1), ("sliding", 1), ("fixed", 10), ("sliding", 10))
+    for (kind, span), workers in product(limits, (1, 2)):
+        cells = []
+        for told in ((True, True), (False, True), (False, False)):
+            runs = [run(Limit(kind, span, rate, *told).press(workers, seconds)) for _ in range(5)]
+            used, refused = map(mean, zip(*runs, strict=True))
+            cell = f"{used:.0%}, {refused:.1%}"
+            cells.append(cell if used >= 0.95 and refused < 0.02 else f"**{cell}**")
+        print(f"| {kind.capitalize()}, {span} s | {workers} | {' | '.join(cells)} |", flush=True)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("pairs", type=Path, nargs="+")
+    parser.add_argument("pairs", type=Path, nargs="*")
+    parser.add_argument("--simulate", action="store_true")
     parser.add_argument("--rate", type=float, default=30, help="calls a second")
     parser.add_argument("--seconds", type=float, default=60)
     arguments = parser.parse_args()
+    if arguments.simulate:
+        simulate(arguments.rate, arguments.seconds)
+        return
+    if not arguments.pairs:
+        parser.error("give a file of pairs, or --simulate")
     rows = read_rows(arguments.pairs)
     print("| Processes | Limit stated in headers | Share of the limit used | Calls refused |\n|---|---|---|---|")
     for stated in (True, False):

@@ -1,10 +1,11 @@
 """Claude, through the `anthropic` SDK."""
 
 import logging
+import re
+import sys
 from collections.abc import Awaitable
 from typing import Any
 
-import aiohttp
 import anthropic
 import httpx2
 from pydantic_core import from_json
@@ -13,11 +14,14 @@ from sumgate.adapters.providers.api import THINKING_ROOM, Tokens, count, foreign
 from sumgate.adapters.providers.controller import Controller
 from sumgate.adapters.providers.faults import Response
 from sumgate.adapters.providers.options import ChatOptions
+from sumgate.adapters.providers.wire import BROKEN_WIRE
 from sumgate.agents.errors import BadSettings
 from sumgate.agents.protocols import Prompt
 
 log = logging.getLogger(__name__)
 
+_NO_SCHEMAS = re.compile(r"output_config(\.format)?(?!\.?\w)|structured outputs?", re.IGNORECASE)
+"""Not a complaint about one schema, whose path would go deeper."""
 _PROBLEMS = {
     "refusal": "the model refused to answer",
     "max_tokens": "the reply was cut at max_tokens",
@@ -40,6 +44,7 @@ class Claude:
         self._takes_schema = True
         self._thinks = True
         self._low_effort = False
+        self._most_tokens = sys.maxsize
         headers: dict[str, Any] = {
             name: f"Bearer {options.key}" if name.lower() == "authorization" else anthropic.omit
             for name in foreign_headers("ANTHROPIC", options.base_url)
@@ -100,6 +105,7 @@ class Claude:
         self.deprecated = model.get("lifecycle") == "deprecated"
         if self.deprecated:
             log.warning("%s is deprecated; it retires %s", self.id, model.get("retires_at") or "on a date not yet set")
+        self._most_tokens = count(model, "max_tokens") or sys.maxsize
         able = model.get("capabilities")
         self._takes_schema = _supports(able, "structured_outputs") is not False
         self.takes_batches = _supports(able, "batch") is not False
@@ -110,7 +116,7 @@ class Claude:
         system = prompt.system if self._takes_schema else spelt_out(prompt)
         body: dict[str, Any] = {
             "model": self._name,
-            "max_tokens": prompt.max_tokens + THINKING_ROOM * self._thinks,
+            "max_tokens": min(prompt.max_tokens + THINKING_ROOM * self._thinks, self._most_tokens),
             "system": [{"type": "text", "text": system, "cache_control": {"type": "ephemeral"}}],
             "messages": [{"role": "user", "content": prompt.user}],
         }
@@ -133,6 +139,9 @@ class Claude:
             self._low_effort = False
         elif "thinking" in message:
             self._thinks = True
+        elif _NO_SCHEMAS.search(message) and self._takes_schema:
+            log.warning("%s", self._options.tell(f"the schema goes in the prompt from now on. {message}"))
+            self._takes_schema = self._low_effort = False
 
     def read(self, answer: Any) -> tuple[str | None, str]:
         stop = answer["stop_reason"]
@@ -159,7 +168,7 @@ async def exchange(call: Awaitable[httpx2.Response]) -> Response:
         response = await call
     except anthropic.APIStatusError as error:
         response = error.response
-    except (anthropic.APIConnectionError, httpx2.HTTPError, aiohttp.ClientError, OSError) as error:
+    except (anthropic.APIConnectionError, *BROKEN_WIRE) as error:
         return Response.unreachable(error)
     return Response(response.status_code, response.content, response.headers)
 

@@ -11,6 +11,7 @@ from sumgate.adapters.providers.faults import Outcome, Response
 from sumgate.adapters.providers.options import ChatOptions
 from sumgate.adapters.providers.pace import Pace
 from sumgate.adapters.providers.urgency import URGENT
+from sumgate.agents.errors import StopWork
 from sumgate.agents.protocols import CallObserver
 
 log = logging.getLogger(__name__)
@@ -28,6 +29,7 @@ _LATENESS = 0.5
 _LONGEST_BACK_OFF = 5.0
 _MOST_PATIENCE = 16
 _LOG_EVERY = 30.0
+_UNTRUSTED = "its certificate is not trusted. Check the base URL, or name your own authority in SSL_CERT_FILE:"
 
 
 class Controller:
@@ -48,7 +50,7 @@ class Controller:
         self._failed_at = self._logged_at = -math.inf
         self._failures = self._pauses = 0
         self._last_failed: Send | None = None
-        self._complained = False
+        self._complained = self._reached = False
         self._fatal: Response | None = None
 
     async def call(self, send: Send) -> tuple[Response, float]:
@@ -61,6 +63,10 @@ class Controller:
                     return self._fatal, 0
                 started = self._loop.time()
                 response = await _within(deadline, send)
+                self._reached |= response.status > 0
+                if response.untrusted and not self._reached:
+                    # Later on it is the server's fault, and may pass. From the first call it is a setting.
+                    raise StopWork(self._options.tell(f"{_UNTRUSTED} {response.message}"))
                 seconds, outcome = self._loop.time() - started, response.outcome
                 self._pace.hear(response.headers, number)
                 self._react(send, response, outcome, seconds)
@@ -127,7 +133,7 @@ class Controller:
         elif outcome == "rate_limited" and response.retry_after != 0:
             if not self._pace.known:
                 self._window = min(self._window, max(self._in_flight, _BURST))
-            self._pace.refused(now)
+            self._pace.refused(now, response.retry_after)
             self._pause(now, response.retry_after)
             # No burst when the pause ends.
             self._spread_until = self._paused_until + self._spread * _BURST

@@ -3,15 +3,19 @@
 import json
 import math
 import re
+import ssl
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from datetime import MAXYEAR
 from email.utils import mktime_tz, parsedate_tz
 from time import time
 from typing import Literal, Self
 
 Outcome = Literal["ok", "rate_limited", "unavailable", "timeout", "refused", "fatal"]
 
-_ACCOUNT_CODES = re.compile(r"spend_limit_reached|insufficient_quota|billing_|organization_on_hold|API_KEY_INVALID")
+_ACCOUNT_CODES = re.compile(
+    r"spend_limit_reached|insufficient_quota|billing_(error|hard_limit|not_active)|organization_on_hold|API_KEY_INVALID"
+)
 _ACCOUNT_WORDS = re.compile(
     r"\bcredits?\b|usage limit|spend(ing)? limit|billing|api[ _]key|organization (has been|is) disabled"
     r"|inference_geo_required|cmek_",
@@ -31,10 +35,16 @@ class Response:
     content: bytes
     headers: Mapping[str, str] = field(default_factory=dict)
     timed_out: bool = False
+    untrusted: bool = False
+    """The server's TLS certificate did not pass."""
 
     @classmethod
     def unreachable(cls, error: Exception) -> Self:
-        return cls(0, f"no connection ({error.__cause__ or error})".encode(errors="replace"))
+        cause: BaseException = error
+        while cause.__cause__ and not isinstance(cause, ssl.SSLCertVerificationError):
+            cause = cause.__cause__
+        words = f"no connection ({error.__cause__ or error})"
+        return cls(0, words.encode(errors="replace"), untrusted=isinstance(cause, ssl.SSLCertVerificationError))
 
     @property
     def outcome(self) -> Outcome:
@@ -80,7 +90,7 @@ class Response:
             seconds = milliseconds / 1000
         elif (stated := number(value)) is not None:
             seconds = stated
-        elif date := parsedate_tz(value):
+        elif (date := parsedate_tz(value)) and date[0] <= MAXYEAR:
             seconds = max(0.0, mktime_tz(date) - time())
         else:
             return None

@@ -12,6 +12,7 @@ from sumgate.adapters.providers import ollama
 from sumgate.adapters.providers.api import THINKING_ROOM, Tokens, count, foreign_headers, spelt_out, to_bytes
 from sumgate.adapters.providers.faults import Response
 from sumgate.adapters.providers.options import ChatOptions
+from sumgate.adapters.providers.wire import BROKEN_WIRE
 from sumgate.agents.errors import BadSettings
 from sumgate.agents.protocols import Prompt
 
@@ -114,6 +115,6 @@ async def _exchange(call: Awaitable[httpx2.Response]) -> Response:
         response = await call
     except openai.APIStatusError as error:
         response = error.response
-    except openai.APIConnectionError as error:
+    except (openai.APIConnectionError, *BROKEN_WIRE) as error:
         return Response.unreachable(error)
     return Response(response.status_code, response.content, response.headers)

@@ -40,10 +40,12 @@ class ChatOptions(Frozen):
                 usable = False
             if not usable or not self.base_url.isprintable() or " " in self.base_url:
                 raise BadSettings(f"the base URL for {self.model} must look like https://host[:port][/path]")
+            if "@" in url.netloc or url.query or url.fragment:
+                raise BadSettings(f"the base URL for {self.model} may hold no user, password, ? or #")
 
     def tell(self, words: str) -> str:
-        """A message that names the model and its host. A server's words may echo the key, and a URL may hold one."""
-        host = f" at {urlsplit(self.base_url).netloc.rpartition('@')[2]}" if self.base_url else ""
+        """A message that names the model and its host. A server's words may echo the key."""
+        host = f" at {urlsplit(self.base_url).netloc}" if self.base_url else ""
         if len(self.key) >= _SHORTEST_SECRET:
             words = words.replace(self.key, "[key]")
         return f"{self.model}{host}: {words[:_LONGEST_MESSAGE]}"

@@ -1,6 +1,7 @@
 """How many calls a second a model's rate limit leaves to this process."""
 
 import math
+from collections import deque
 from collections.abc import Mapping
 
 from sumgate.adapters.providers.faults import number
@@ -12,7 +13,12 @@ _HEADERS = (
 _MARGIN = 0.985
 """Of a stated limit, so that jitter on the way does not cross it."""
 _FEWEST_CALLS = 4
-_OVERSHOOT_KEPT = 0.3
+_CALLS_A_PROBE = 200
+"""Each probe for a higher rate ends in a refusal."""
+_GUESS_PATIENCE = 10.0
+_SHORT_WAIT = 1.0
+"""A bucket has room again within a second. A longer `retry-after` is the rest of a window."""
+_OVERSHOOT_KEPT = 0.4
 """A count misses what a pause let go to waste, so the next rate lies between the count and the rate refused."""
 
 
@@ -35,6 +41,8 @@ class Pace:
         """Seconds for the learnt rate to climb by a tenth."""
         self._last: tuple[float, int] | None = None
         self._refused_at: float | None = None
+        self._longest_wait = 0.0
+        self._last_second: deque[float] = deque()
 
     @property
     def known(self) -> bool:
@@ -48,10 +56,14 @@ class Pace:
             self._refused_at, self._since = None, now
         self.sent += 1
         self._spare -= 1
+        self._last_second.append(now)
+        while self._last_second[0] < now - 1:
+            self._last_second.popleft()
         return 1 / self._rate(now)
 
-    def refused(self, now: float) -> None:
+    def refused(self, now: float, retry_after: float | None) -> None:
         self._refused += 1
+        self._longest_wait = max(self._longest_wait, min(retry_after or 0, 60))
         self._spare = 0
         if self._refused_at is None:
             self._refused_at = now
@@ -66,20 +78,32 @@ class Pace:
 
     def _rate(self, now: float) -> float:
         learnt = self._learnt * (1 + 0.1 * ((now - self._since) / self._patience) ** 3)
-        return learnt if self._spare > 0 else min(learnt, self._stated)
+        # What a window has left is no surplus: spent early, it is missing later.
+        return learnt if self._spare > 0 and self._longest_wait <= _SHORT_WAIT else min(learnt, self._stated)
 
     def _learn(self, refused_at: float) -> None:
         through = self.sent - self._refused
         if self._last is None:
-            if self.known and 2 * _FEWEST_CALLS < self.sent < max(200, 10 * self._stated):
-                # Refused so soon, within the stated limit: someone else draws on it too.
-                self._learnt, self._patience = self._stated / 2, 10
+            if self._longest_wait <= _SHORT_WAIT:
+                self._guess()
         else:
             seconds, calls = refused_at - self._last[0], through - self._last[1]
-            if calls < _FEWEST_CALLS or seconds < 0.5:
+            # A window gives its allowance in lumps, so a count must span a few of them.
+            span = 3 * self._longest_wait if self._longest_wait > _SHORT_WAIT else 0.5
+            if calls < _FEWEST_CALLS or seconds < span:
                 return
+            self._longest_wait /= 2
             self._settle(calls / seconds, self._rate(refused_at), refused_at - self._since)
         self._last = (refused_at, through)
+
+    def _guess(self) -> None:
+        """One refusal gives no count yet, but going on as before would only draw the next."""
+        if self.known:
+            if 2 * _FEWEST_CALLS < self.sent < max(200, 10 * self._stated):
+                # Refused so soon, within the stated limit: someone else draws on it too.
+                self._learnt, self._patience = self._stated / 2, _GUESS_PATIENCE
+        elif (through := len(self._last_second) - self._refused) > _FEWEST_CALLS:
+            self._learnt, self._patience = 0.95 * through, _GUESS_PATIENCE
 
     def _settle(self, share: float, tried: float, seconds: float) -> None:
         if share < self._best / 3 or (seconds > 10 and share < tried / 3):
@@ -88,5 +112,4 @@ class Pace:
             return
         self._learnt = share + _OVERSHOOT_KEPT * min(tried - share, share)
         self._best = max(self._best, share if tried < math.inf else 0)
-        # A probe ends in a refusal: at most one in a hundred calls.
-        self._patience = max(min(4 * seconds, 60), 100 / share)
+        self._patience = max(min(4 * seconds, 60), _CALLS_A_PROBE / share)

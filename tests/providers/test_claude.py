@@ -1,4 +1,5 @@
 import asyncio
+from dataclasses import replace
 
 import pytest
 
@@ -60,6 +61,31 @@ async def test_an_option_that_is_refused_after_all_is_dropped(connect, model_ser
     model_server.answer = lambda call: Fault(400, "effort: not allowed") if "effort" in str(call.body) else None
 
     assert (await (await connect()).complete(prompt())).text == ANSWER
+
+
+@pytest.mark.parametrize("words", ["output_config: Extra inputs are not permitted", "No structured outputs here."])
+async def test_a_gateway_that_takes_no_schema_gets_it_in_the_prompt(connect, model_server, words):
+    model_server.answer = lambda call: Fault(400, words) if "output_config" in call.body else None
+
+    assert (await (await connect()).complete(prompt())).text == ANSWER
+    assert "JSON Schema" in model_server.calls()[0].system
+
+
+async def test_a_complaint_about_one_schema_leaves_the_others_enforced(connect, model_server):
+    model_server.script(Fault(400, "output_config.format.schema: too complex"))
+    chat = await connect()
+
+    with pytest.raises(SkipArticle):
+        await chat.complete(prompt())
+    await chat.complete(prompt())
+
+    assert model_server.calls()[0].schema == SCHEMA
+
+
+async def test_no_more_room_is_asked_for_than_the_model_has(connect, model_server):
+    await (await connect()).complete(replace(prompt(), max_tokens=100_000))
+
+    assert model_server.requests[0].body["max_tokens"] == 64_000
 
 
 @pytest.mark.parametrize("status", [403, 404, 405, 500, 501])

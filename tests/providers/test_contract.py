@@ -71,6 +71,12 @@ async def test_passing_faults_are_waited_out_and_each_is_reported(open_model, mo
     assert heard == ["timeout", *["unavailable"] * 3, *["rate_limited"] * 2, *["unavailable"] * 2, "ok"]
 
 
+async def test_a_rate_limit_that_mentions_billing_is_only_a_rate_limit(open_model, model_server):
+    model_server.script(Fault(429, "Too fast. For a higher tier see /billing_settings"))
+
+    assert (await (await open_model()).complete(prompt())).text == ANSWER
+
+
 async def test_a_call_that_hangs_is_cut_off_and_made_again(open_model, model_server):
     model_server.script(Hang())
 
@@ -171,10 +177,16 @@ async def test_a_server_that_is_not_up_yet_is_waited_for_with_one_warning(open_m
     assert f"127.0.0.1:{port}" in warning
 
 
-@pytest.mark.parametrize("url", ["localhost:8080", "ftp://127.0.0.1", "http://", "http://127.0.0.1:port", "http://a b"])
-async def test_a_malformed_base_url_is_refused_rather_than_waited_for(open_model, url):
+@pytest.mark.parametrize(
+    "url",
+    [
+        *("localhost:8080", "ftp://127.0.0.1", "http://", "http://127.0.0.1:port", "http://a b"),
+        *("http://user:word@127.0.0.1:{port}", "http://127.0.0.1:{port}/?team=news"),
+    ],
+)
+async def test_a_malformed_base_url_is_refused_rather_than_waited_for(open_model, model_server, url):
     with pytest.raises(BadSettings, match="base URL"):
-        await open_model(base_url=url)
+        await open_model(base_url=url.format(port=model_server.port))
 
 
 async def test_a_key_may_end_in_a_newline_but_not_hold_one(open_model):

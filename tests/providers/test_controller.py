@@ -14,6 +14,7 @@ from sumgate.adapters.providers.urgency import URGENT
 from sumgate.adapters.providers.warmth import Warmth
 from tests.providers.prompts import LONG_RUBRIC
 from tests.providers.virtual_time import now, on_virtual_time
+from tests.support.model_api.simulated import Limit
 
 OK = Response(200, b"")
 
@@ -116,6 +117,26 @@ async def test_workers_use_nearly_all_of_a_limit_and_are_rarely_refused(workers,
     assert len(api.refused) < 0.02 * len(api.taken)
 
 
+@pytest.mark.parametrize("stated", [True, False])
+@pytest.mark.parametrize(("kind", "span"), [("fixed", 1), ("sliding", 1), ("fixed", 10), ("sliding", 10)])
+@on_virtual_time
+async def test_a_limit_counted_in_windows_is_learnt_too(kind, span, stated):
+    used, refused = await Limit(kind, span, 15, stated).press(workers=1, seconds=120)
+
+    assert used >= (0.95 if stated else 0.9)
+    assert refused < 0.02
+
+
+@on_virtual_time
+async def test_a_single_refusal_is_soon_forgotten():
+    api = Api()
+    api.refuse = lambda: Response(429, b"", {"retry-after": "1"}) if len(api.taken) == 40 and not api.refused else None
+
+    await keep_busy(controller(), api, 45)
+
+    assert api.taken_between(40, 45) > 110 * 5
+
+
 @on_virtual_time
 async def test_a_worker_takes_up_the_share_that_another_leaves():
     api = limited(40)
@@ -142,7 +163,7 @@ async def test_retry_after_holds_back_every_call():
         ({"retry-after-ms": "250", "retry-after": "1"}, 0.25),
         ({"retry-after": "Wed, 21 Oct 2015 07:28:00 GMT"}, 0),
         ({"retry-after": "999999999"}, 3600),
-        *(({"retry-after": value}, None) for value in ("soon", "nan", "-1", "inf")),
+        *(({"retry-after": value}, None) for value in ("soon", "nan", "-1", "inf", "21 Oct 99999 07:28:00 GMT")),
     ],
 )
 def test_retry_after_is_read_in_each_form(headers, seconds):

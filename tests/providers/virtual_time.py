@@ -3,6 +3,10 @@
 import asyncio
 import functools
 import selectors
+from collections.abc import Coroutine
+from typing import Any, TypeVar
+
+_Value = TypeVar("_Value")
 
 
 class _Selector(selectors.SelectSelector):
@@ -23,7 +27,7 @@ class _Loop(asyncio.SelectorEventLoop):
         return self._clock.now
 
 
-def run(coroutine):
+def run(coroutine: Coroutine[Any, Any, _Value]) -> _Value:
     with asyncio.Runner(loop_factory=_Loop) as runner:
         return runner.run(coroutine)
 
