@@ -36,6 +36,7 @@ async def test_a_good_summary_passes_with_every_score_explained(body, summary):
         "Its former treasurer, Dana Oakes, moved funds abroad.",
         "Oakes said she expects a difficult winter.",
         "The company will close two factories.",
+        "Here is a summary of how Lund stole the pension fund and fled:",
         "Ravi Lund expects an easy winter.",
         "Police allege that Ravi Lund moved funds abroad.",
     ],

@@ -25,9 +25,11 @@ _ALLOWANCE, _MOST_ALLOWED_FOR = 3.0, 8
 _SOFTENING = 3.0
 """The model is far surer than it is right. This spreads `support` over its range and moves no verdict."""
 
-_ANNOUNCEMENT = re.compile(
-    r"(?:sure\b[!,.]?\s*)?(?:here(?:['’]s| is) (?:a|the|my) [\w -]{0,30}summary[^:]{0,80}:)?", re.I
+_CHAT = (
+    r"(?:a|the|my|this|of|in|within|under|about|or|less|you|requested|news|article|story|passage|brief|short|concise"
+    r"|summary|covering|core|pieces|information|described|words?|\d+),?"
 )
+_ANNOUNCEMENT = re.compile(rf"(?:sure\b[!,.]?\s*)?(?:here(?:['’]s| is)(?:[ -]{_CHAT}){{2,20}}:)?", re.I)
 _FRAME = re.compile(r"\s*the (?:article|report|story) (?:also )?(?:states|notes|says|reports|mentions) that ", re.I)
 
 
