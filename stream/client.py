@@ -11,12 +11,19 @@ from sumgate.schemas.messages import DeskMessage
 from sumgate.stream.cluster import prepare
 from sumgate.stream.connection import BrokerUnavailable
 from sumgate.stream.options import KafkaOptions
-from sumgate.stream.outbox import Outbox, Record, for_desk
+from sumgate.stream.outbox import RESUBMITTED, Outbox, Record, for_desk, record
+from sumgate.stream.resubmission import Resubmission
 from sumgate.stream.topics import Topic
 
 __all__ = ["BrokerUnavailable", "DeskLine"]
 
 _ANSWER_SECONDS = 10
+
+
+def _addressed(message: DeskMessage) -> Record:
+    if isinstance(message, Resubmission):
+        return record(Topic.ARTICLES, message.article_id, message)._replace(headers=[RESUBMITTED])
+    return for_desk(message)
 
 
 class DeskLine:
@@ -41,7 +48,7 @@ class DeskLine:
         await self._closing.aclose()
 
     async def send(self, *messages: DeskMessage) -> None:
-        await self.put(map(for_desk, messages))
+        await self.put(map(_addressed, messages))
 
     async def send_raw(self, value: bytes, key: bytes | None = None) -> None:
         """Put a message on the input topic, as any producer would."""
@@ -49,7 +56,7 @@ class DeskLine:
 
     async def put(self, records: Iterable[Record]) -> None:
         records = list(records)
-        if new := {record.topic for record in records} - self._prepared:
+        if new := {one.topic for one in records} - self._prepared:
             await prepare(self._options, new)
             self._prepared |= new
         try:

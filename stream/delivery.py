@@ -8,8 +8,8 @@ import asyncio
 import logging
 import time
 from collections import Counter
-from collections.abc import Awaitable, Callable, Coroutine, Iterable, Sequence
-from contextlib import suppress
+from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine, Iterable, Sequence
+from contextlib import asynccontextmanager, suppress
 from typing import Any, NamedTuple, cast
 
 import faust
@@ -91,7 +91,7 @@ class Stage:
         self._pace.least = pause
 
         async def finish() -> None:
-            async with self._serial:
+            async with self._turn():
                 batch, self._waiting = self._waiting, []
                 await work(batch)
             self._finished(batch)
@@ -115,7 +115,7 @@ class Stage:
         """Run while the stage owns its partitions, and never beside a batch."""
 
         async def once() -> None:
-            async with self._serial:
+            async with self._turn():
                 await work()
 
         async def repeat() -> None:
@@ -225,6 +225,18 @@ class Stage:
         among.add(task)
         task.add_done_callback(ended)
         return task
+
+    @asynccontextmanager
+    async def _turn(self) -> AsyncIterator[None]:
+        """Nothing follows work that failed: it comes again after the restart, and would have been overtaken."""
+        async with self._serial:
+            if self._fault.done():
+                self._fault.result()
+            try:
+                yield
+            except Exception as error:
+                self._fail(error)
+                raise
 
     def _fail(self, error: BaseException) -> None:
         if not self._fault.done():

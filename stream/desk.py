@@ -12,6 +12,7 @@ After a crash before 2 the messages come again and nothing was sent. After a lat
 first sends what it finds stored: the same bytes in the same order.
 """
 
+import logging
 import time
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -27,7 +28,10 @@ from sumgate.stream.alarms import Alarms
 from sumgate.stream.decoding import Decoder
 from sumgate.stream.delivery import Message, Stage
 from sumgate.stream.outbox import Record, record
+from sumgate.stream.resubmission import is_overtaken
 from sumgate.stream.topics import Topic
+
+log = logging.getLogger(__name__)
 
 _Place = tuple[int, bytes]
 """A story's partition and key."""
@@ -89,6 +93,9 @@ class _Driver:
                 rows = {}
             row = rows.get(place) or _Row.read(self._stored(place))
             story = Story.model_validate_json(row.story) if row.story else None
+            if is_overtaken(message, story):
+                log.info("not replayed: %.200r has come in since that input was rejected", message.article_id)
+                continue
             step = self._desk.take(story, message, utcnow())
             if step.story is not story:
                 wake_at = step.story and step.story.wake_at

@@ -3,8 +3,6 @@
 from contextlib import suppress
 from datetime import UTC, datetime
 
-from pydantic import ValidationError
-
 from sumgate.adapters.readers import ReadOptions, read_message
 from sumgate.schemas.base import utcnow
 from sumgate.schemas.events import Rejected
@@ -12,37 +10,49 @@ from sumgate.schemas.messages import Arrival, Refusal
 from sumgate.stream.cluster import room
 from sumgate.stream.decoding import place_of
 from sumgate.stream.delivery import Message, Stage
-from sumgate.stream.outbox import REFUSED, Record, for_desk
+from sumgate.stream.headers import accept_any_header
+from sumgate.stream.outbox import REFUSED, RESUBMITTED, Record, for_desk, record
+from sumgate.stream.resubmission import Resubmission
 from sumgate.stream.topics import Topic
 
 _YEAR_9000 = 221_845_392_000
 
 
 async def attach(stage: Stage, reading: ReadOptions) -> None:
+    accept_any_header()
     most = (await room(stage.options)).article
 
     async def take(messages: list[Message]) -> None:
-        await stage.send([_fitted(_read(message, reading), most) for message in messages])
+        await stage.send([_passed_on(message, reading, most) for message in messages])
 
     stage.batches([Topic.ARTICLES], take)
 
 
+def _passed_on(message: Message, reading: ReadOptions, most: int) -> Record:
+    read = _read(message, reading)
+    if (size := len((whole := for_desk(read)).value or b"")) > most:
+        whole = for_desk(read := _cut_down(read, size, most))
+    if isinstance(read, Refusal) and RESUBMITTED in message.headers:
+        # The desk would take it for a new correction, and the database would offer it for replay twice.
+        return record(Topic.REJECTED, read.article_id, read.rejected)
+    return whole
+
+
 def _read(message: Message, reading: ReadOptions) -> Arrival | Refusal:
-    if REFUSED in message.headers:
-        with suppress(ValidationError):
-            return Refusal.model_validate_json(message.value or b"")
     # The record's own time makes a redelivery identical, but a producer may leave it out or make it up.
     seconds = (message.timestamp or 0) / 1000
     received_at = datetime.fromtimestamp(seconds, UTC) if 0 < seconds < _YEAR_9000 else utcnow()
+    with suppress(ValueError):
+        if REFUSED in message.headers:
+            return Refusal.model_validate_json(message.value or b"")
+        if RESUBMITTED in message.headers:
+            return Resubmission.model_validate_json(message.value or b"").read(reading, place_of(message), received_at)
     return read_message(message.value, place_of(message), received_at, message.key, reading)
 
 
-def _fitted(message: Arrival | Refusal, most: int) -> Record:
-    record = for_desk(message)
-    if (size := len(record.value or b"")) <= most:
-        return record
+def _cut_down(message: Arrival | Refusal, size: int, most: int) -> Refusal:
     if isinstance(message, Refusal):
-        return for_desk(message.model_copy(update={"rejected": message.rejected.model_copy(update={"original": None})}))
+        return message.model_copy(update={"rejected": message.rejected.model_copy(update={"original": None})})
     article = message.article
     rejected = Rejected(
         event_id=message.message_id,
@@ -54,8 +64,6 @@ def _fitted(message: Arrival | Refusal, most: int) -> Record:
         place=message.place,
         created_at=message.received_at,
     )
-    return for_desk(
-        Refusal(
-            message_id=message.message_id, article_id=article.id, rejected=rejected, source_hash=article.source_hash
-        )
+    return Refusal(
+        message_id=message.message_id, article_id=article.id, rejected=rejected, source_hash=article.source_hash
     )

@@ -16,6 +16,8 @@ from sumgate.stream.topics import Topic
 
 REFUSED = ("sumgate-refusal", b"1")
 """The header of a row that `sumgate send` turned away. It keeps its place among the articles: it may correct one."""
+RESUBMITTED = ("sumgate-replay", b"1")
+"""The header of a `Resubmission`."""
 
 
 class Record(NamedTuple):

@@ -56,6 +56,9 @@ class _Process:
         self._beat()
         try:
             await self._work(equip)
+        except BrokerUnavailable as outage:
+            # It went away while the stage was being equipped. The next start waits for it.
+            self._end(1, str(outage))
         except (BadSettings, StopWork) as fault:
             self._end(2 if isinstance(fault, BadSettings) else 3, str(fault))
         except _REFUSALS as refusal:

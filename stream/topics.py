@@ -52,7 +52,7 @@ class Access:
 
 
 STAGES = {
-    "intake": Access((Topic.ARTICLES,), (Topic.ARRIVALS,)),
+    "intake": Access((Topic.ARTICLES,), (Topic.ARRIVALS, Topic.REJECTED)),
     "desk": Access(
         CO_PARTITIONED,
         (

@@ -15,6 +15,7 @@ from sumgate.stream.client import BrokerUnavailable, DeskLine
 from sumgate.stream.cluster import prepare
 from sumgate.stream.options import KafkaOptions
 from sumgate.stream.outbox import REFUSED, Record, record
+from sumgate.stream.resubmission import noting_mapping
 from sumgate.stream.topics import Topic
 
 _AT_ONCE = 200
@@ -51,9 +52,10 @@ async def _batches(files: list[Path], reading: ReadOptions) -> AsyncIterator[lis
             await asyncio.sleep(0.02)
 
 
-def _record(message: Arrival | Refusal) -> Record:
+def _record(message: Arrival | Refusal, reading: ReadOptions) -> Record:
     if isinstance(message, Refusal):
-        return record(Topic.ARTICLES, message.article_id, message)._replace(headers=[REFUSED])
+        refusal = noting_mapping(message, reading.mapping)
+        return record(Topic.ARTICLES, message.article_id, refusal)._replace(headers=[REFUSED])
     return Record(Topic.ARTICLES, message.article_id.encode(), encode_article(message.article))
 
 
@@ -66,7 +68,7 @@ async def send_files(files: list[Path], reading: ReadOptions, options: KafkaOpti
     async with DeskLine(options) as line:
         async for batch in _batches(files, reading):
             try:
-                await line.put(map(_record, batch))
+                await line.put(_record(message, reading) for message in batch)
             except BrokerUnavailable as outage:
                 raise BrokerUnavailable(f"{outage}. {sent:,} were sent; sending them again does no harm.") from None
             for message in batch:

@@ -44,9 +44,10 @@ def supervise(names: list[str], local: bool, rubric: str | None) -> None:
             port = stack.enter_context(serve_metrics(metrics, Path(folder), stages))
         except BadSettings:
             # A second worker on one machine should start, unless the user counts on a certain port.
-            if metrics.model_fields_set:
+            if "metrics_port" in metrics.model_fields_set:
                 raise
-            port = stack.enter_context(serve_metrics(MetricsOptions(metrics_port=0), Path(folder), stages))
+            anywhere = metrics.model_copy(update={"metrics_port": 0})
+            port = stack.enter_context(serve_metrics(anywhere, Path(folder), stages))
         log.info("broker %s, input topic %s", kafka.broker, Topic.ARTICLES.named(kafka))
         log.info("metrics at http://%s:%d/metrics, health at /health", metrics.metrics_host, port)
         # -P keeps the user's folder off the import path.

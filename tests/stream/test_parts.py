@@ -1,18 +1,23 @@
 """The parts that need no broker."""
 
+import asyncio
 import subprocess
 import sys
+from types import SimpleNamespace
 
 import pytest
 from faust.types import TP
 from hypothesis import given
 from hypothesis import strategies as st
 
+from sumgate.adapters.metrics.stage import StageMetrics
 from sumgate.agents.errors import BadSettings
 from sumgate.cli.kafka import KafkaSettings
 from sumgate.settings import load
 from sumgate.stream.alarms import Alarms
+from sumgate.stream.delivery import Stage
 from sumgate.stream.ledger import Ledger
+from sumgate.stream.topics import Topic
 
 
 @given(st.lists(st.integers(0, 100), min_size=1, unique=True))
@@ -24,6 +29,24 @@ def test_the_safe_offset_is_the_oldest_unfinished_whatever_the_order_and_the_gap
         ledger.finished(tp, offset)
         assert ledger.safe_offsets() == {tp: min(finishing[done:], default=max(finishing) + 1)}
     assert ledger.count.total() == ledger.size.total() == 0
+
+
+async def test_no_batch_overtakes_one_that_failed():
+    stage, taken, refuse = Stage("intake", load(KafkaSettings), None, StageMetrics("intake")), [], asyncio.Event()
+
+    async def work(batch):
+        taken.extend(message.offset for message in batch)
+        await refuse.wait()
+        raise ValueError("refused")
+
+    stage.batches([Topic.ARTICLES], work)
+    for offset in (0, 1):
+        stage._reads["sumgate.articles"].take(SimpleNamespace(offset=offset))
+        await asyncio.sleep(0)
+    refuse.set()
+    await asyncio.wait(stage._working)
+    assert isinstance(stage._fault.exception(), ValueError)
+    assert taken == [0]
 
 
 def test_alarms_look_at_every_story_only_once_an_hour():

@@ -2,6 +2,9 @@
 
 import os
 import signal
+import socket
+import subprocess
+import sys
 
 import psutil
 import psycopg
@@ -101,6 +104,21 @@ def test_our_own_unreadable_messages_end_the_worker_instead_of_draining_the_topi
     assert done.returncode == 1
     assert "the desk crashed 5 times in a row" in done.stderr.splitlines()[-1]
     assert not any(kafka.committed("desk").values())
+
+
+def test_a_broker_that_goes_away_while_a_stage_starts_is_no_wrong_setting(kafka, tmp_path):
+    code = """
+from sumgate.cli import stage
+from sumgate.stream import cluster, intake
+intake.room = lambda options: cluster.room(options.model_copy(update={"broker": "127.0.0.1:%d"}))
+stage.main("intake", ".")
+"""
+    ours, theirs = socket.socketpair()
+    with ours, theirs:
+        command = [sys.executable, "-c", code % free_port()]
+        done = subprocess.run(command, stdin=theirs, env=kafka.environment({}), cwd=tmp_path, timeout=300)
+        assert b"cannot reach a Kafka broker" in ours.recv(2**20)
+    assert done.returncode == 1
 
 
 def test_stages_die_with_a_killed_supervisor(kafka):

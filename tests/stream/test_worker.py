@@ -13,7 +13,7 @@ from aiokafka import AIOKafkaProducer
 from benchmarks.newswire import story
 from tests.support.cluster import ROOT, Deployment
 from tests.support.model_server import BAD, ModelServer
-from tests.support.programs import wait_for
+from tests.support.programs import require, wait_for
 
 pytestmark = pytest.mark.slow
 
@@ -126,6 +126,15 @@ def test_producers_may_compress_and_leave_out_the_key(kafka, codec):
 
     kafka.run(produce())
     assert kafka.wait("published", 1, codec)
+
+
+@pytest.mark.parametrize("codec", ["none", "gzip"])
+def test_a_header_whose_name_is_not_text_blocks_nothing(kafka, codec):
+    require("kcat", "kcat")
+    name = f"header-{codec}"
+    command = ["kcat", "-P", "-b", kafka.broker.address, "-t", "whole.articles", "-z", codec, "-H", b"\xff=1"]
+    subprocess.run(command, input=json.dumps(story(name, sentences=20)).encode(), check=True, timeout=120)
+    assert kafka.wait("published", 1, name)
 
 
 def test_an_aborted_transaction_is_never_read(kafka):

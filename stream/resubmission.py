@@ -1,0 +1,69 @@
+"""Rejected input on its way round again."""
+
+import base64
+import re
+from datetime import datetime
+
+from sumgate.adapters.readers import ReadOptions, read_message
+from sumgate.adapters.readers.options import DateOrder
+from sumgate.schemas.article import Article
+from sumgate.schemas.events import Rejected
+from sumgate.schemas.messages import Arrival, DeskMessage, Refusal
+from sumgate.schemas.story import Story
+
+_KEEP_BACK = ("embargo", "status")
+_NOTE = re.compile(r" \(read with --map (\w+=[^)]*)\)")
+
+
+class Resubmission(Refusal):
+    """What came by the input topic goes back to it, since only the worker knows the fields that keep a story back."""
+
+    mapping: dict[str, str]
+    date_order: DateOrder | None
+    """The replay's own, which go over the reader's."""
+    revision: int | None = None
+    embargo: datetime | None = None
+    """Its story's, if it has one."""
+
+    def read(self, reading: ReadOptions, place: str, now: datetime) -> Arrival | Refusal:
+        rejected, text = self.rejected, self.rejected.original or ""
+        raw = text.encode() if rejected.original_encoding == "text" else base64.b64decode(text)
+        given = {
+            "mapping": reading.mapping | self.mapping,
+            "date_order": self.date_order or reading.date_order,
+            "feed": rejected.feed or reading.feed,
+        }
+        key = rejected.article_id.encode() if rejected.article_id else None
+        message = read_message(raw, place, now, key, reading.model_copy(update=given))
+        if isinstance(message, Refusal):
+            return message
+        article = message.article
+        if self.revision is None or article.id != rejected.article_id or article.withdrawn:
+            # Its story may have come in since. A number ranks it like any arrival; without one, see `is_overtaken`.
+            return message.model_copy(update={"replay": article.revision is None})
+        return message.model_copy(update={"article": as_replayed(article, self.revision, self.embargo), "replay": True})
+
+
+def is_overtaken(message: DeskMessage, story: Story | None) -> bool:
+    """Old input with no revision would pass for a correction of the story that has come in since."""
+    if not (isinstance(message, Arrival) and message.replay and story):
+        return False
+    return message.article.revision is None and not message.article.withdrawn and story.revision is not None
+
+
+def as_replayed(article: Article, revision: int, embargo: datetime | None) -> Article:
+    """With its revision named, the replay loses to a correction that the database has not heard of yet."""
+    embargo = max(filter(None, (embargo, article.embargo)), default=None)
+    return article.model_copy(update={"revision": revision, "status": None, "embargo": embargo})
+
+
+def noting_mapping(refusal: Refusal, mapping: dict[str, str]) -> Refusal:
+    """No worker knows how `send` read a file, so its rejection says what a replay must map too."""
+    notes = "".join(f" (read with --map {ours}={mapping[ours]})" for ours in _KEEP_BACK if mapping.get(ours))
+    rejected = refusal.rejected.model_copy(update={"detail": refusal.rejected.detail + notes})
+    return refusal.model_copy(update={"rejected": rejected})
+
+
+def noted_mapping(rejected: Rejected) -> list[str]:
+    """Each as `FIELD=THEIRS`."""
+    return _NOTE.findall(rejected.detail)
