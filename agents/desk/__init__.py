@@ -47,7 +47,7 @@ class Desk:
             self._take_once(sitting, message)
             # A stated status that changes nothing now would do harm if it were redelivered after its opposite.
             states_status = isinstance(message, Arrival) and message.article.status is not None
-            if sitting.story is not before or states_status:
+            if sitting.story is not before or states_status or (sitting.out and story):
                 sitting.set(heard=remember(before.heard, name))
         if sitting.story is before:
             return Step(story, tuple(sitting.out))

@@ -71,6 +71,7 @@ def test_another_body_under_the_same_revision_is_refused_aloud(room):
     room.arrive("first", revision=1)
     (rejected,) = room.arrive("other", revision=1)
     assert rejected.reason == "revision_conflict"
+    assert room.take(room.last_message) == ()
 
 
 @pytest.mark.parametrize("status", ["canceled", "withheld"])
