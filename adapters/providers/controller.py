@@ -41,7 +41,7 @@ class Controller:
         self._loop = asyncio.get_running_loop()
         self._queue: deque[asyncio.Future[int]] = deque()
         self._urgent: deque[asyncio.Future[int]] = deque()
-        self._timer: asyncio.TimerHandle | None = None
+        self._timer: asyncio.Handle | None = None
         self._pace = Pace()
         self._window = self._first_window = float(min(_FIRST_WINDOW, options.concurrency))
         self._in_flight = 0
@@ -89,6 +89,8 @@ class Controller:
         if not (self._queue or self._urgent):
             # Time with nothing to send is not made up.
             self._paced_until = max(self._paced_until, self._loop.time())
+            if not (self._in_flight or self._timer):
+                self._timer = self._loop.call_soon(self._set_out)
         (self._urgent if urgent else self._queue).append(turn)
         self._admit()
         try:
@@ -119,6 +121,12 @@ class Controller:
     def _spread(self) -> float:
         """A window's calls are spread over half a round trip: a limit then refuses one or two of them, not all."""
         return min(self._latency / self._window / 2, 1 / _SLOWEST_START)
+
+    def _set_out(self) -> None:
+        """A small job goes at once. A backlog gains nothing by a burst, which a spent limit would refuse whole."""
+        if len(self._queue) > 2 * _BURST:
+            self._spread_until = self._loop.time() + self._spread * (_BURST - 1)
+        self._wake()
 
     def _wake(self) -> None:
         self._timer = None

@@ -95,6 +95,26 @@ async def test_a_small_job_goes_at_once():
 
 
 @on_virtual_time
+async def test_a_backlog_that_meets_a_spent_limit_is_refused_only_once():
+    api = Api(refuse=lambda: Response(429, b"", {"retry-after": "1"}) if now() < 1 else None)
+
+    await work(controller(), api, 100)
+
+    assert len(api.refused) == 1
+
+
+@on_virtual_time
+async def test_one_stray_refusal_does_not_halve_a_stated_limit():
+    api = limited(15)
+    usual = api.refuse
+    api.refuse = lambda: Response(429, b"", {"retry-after": "1"}) if now() > 6 and not api.refused else usual()
+
+    await keep_busy(controller(), api, 20)
+
+    assert api.taken_between(10, 20) > 0.88 * 150
+
+
+@on_virtual_time
 async def test_it_starts_slowly_and_reaches_its_concurrency_within_seconds():
     api = Api()
 

@@ -3,7 +3,7 @@
 import asyncio
 import functools
 import selectors
-from collections.abc import Coroutine
+from collections.abc import Callable, Coroutine
 from typing import Any, TypeVar
 
 _Value = TypeVar("_Value")
@@ -12,18 +12,18 @@ _Value = TypeVar("_Value")
 class _Selector(selectors.SelectSelector):
     now = 0.0
 
-    def select(self, timeout=None):
+    def select(self, timeout: float | None = None) -> list[tuple[selectors.SelectorKey, int]]:
         assert timeout is not None, "every task is waiting and no timer is set"
         self.now += timeout
         return []
 
 
 class _Loop(asyncio.SelectorEventLoop):
-    def __init__(self):
+    def __init__(self) -> None:
         self._clock = _Selector()
         super().__init__(self._clock)
 
-    def time(self):
+    def time(self) -> float:
         return self._clock.now
 
 
@@ -32,13 +32,13 @@ def run(coroutine: Coroutine[Any, Any, _Value]) -> _Value:
         return runner.run(coroutine)
 
 
-def now():
+def now() -> float:
     return asyncio.get_running_loop().time()
 
 
-def on_virtual_time(test):
+def on_virtual_time(test: Callable[..., Coroutine[Any, Any, None]]) -> Callable[..., None]:
     @functools.wraps(test)
-    def plain(*args, **kwargs):
+    def plain(*args: Any, **kwargs: Any) -> None:
         run(test(*args, **kwargs))
 
     return plain
