@@ -68,6 +68,27 @@ async def test_the_middle_of_a_quotation_is_not_a_fact():
     assert (await examine(body, "Residents met on Monday. The mayor took the money.")).verdict.scores["accuracy"] < 4
 
 
+@pytest.mark.parametrize(
+    "comment",
+    [
+        "Columnist Pete Marsh wrote that the stadium is a waste of public money.",
+        "The stadium is a waste of public money, critics say.",
+    ],
+)
+async def test_a_commentators_opinion_is_not_a_fact(comment):
+    vote = "The council approved a new stadium on Monday."
+    body = f"{vote} {comment}"
+    assert (await examine(body, f"{vote} The stadium is a waste of public money.")).verdict.scores["accuracy"] < 4
+    assert (await examine(body, f"{vote} {comment.replace('public ', '')}")).verdict.scores["accuracy"] >= 4
+
+
+async def test_a_long_list_does_not_crowd_out_the_lead():
+    lead = "A jury convicted Ivo Strand of the harbour arson on Friday."
+    charge = "guilty, aiding wilful destruction, endangering crew, damaging moored vessels, obstructing rescue workers"
+    counts = " ".join(f"Count {number}: {charge}, concealing stolen fuel drums." for number in range(1, 21))
+    assert (await examine(f"{lead} {counts}", lead)).verdict.scores["conciseness"] >= 3
+
+
 async def test_support_is_found_at_the_far_end_of_a_long_source():
     filler = " ".join(f"Boat {number} left pier {number % 9} on time." for number in range(150))
     body = f"{filler} The harbour master, Lena Roake, resigned on Friday."
@@ -79,6 +100,7 @@ async def test_support_is_found_at_the_far_end_of_a_long_source():
     [
         (FED, "The Fed kept rates unchanged."),
         (FED, "Shares closed slightly lower and the dollar rose."),
+        (FED, "The chair said tariffs had begun to push up goods prices. Shares closed lower and the dollar rose."),
         (NORVALE, "Norvale Mills reported results."),
         (NORVALE, f"{REVENUE} Quarterly revenue rose 4.2%. Revenue at Norvale Mills rose to $310 million."),
     ],

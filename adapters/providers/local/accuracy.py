@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from textwrap import shorten
 
 from sumgate.adapters.providers.local.copies import SPEAKER_GONE, Copies
-from sumgate.adapters.providers.local.disputes import lost_allegation
+from sumgate.adapters.providers.local.disputes import lost_allegation, lost_opinion
 from sumgate.adapters.providers.local.grade import probability
 from sumgate.adapters.providers.local.models import entailment
 from sumgate.adapters.providers.local.passages import Passages, pieces
@@ -85,11 +85,12 @@ def _test(claim: str, passages: Passages, doubts: Sequence[Finding], allowance: 
         - sum(_DOUBTS[check] for check in {doubt.check for doubt in doubts})
     )
     support = probability(log_odds / _SOFTENING)
-    if support >= _PASS_MARK and not lost_allegation(claim, passages.texts):
-        return Ruling(support)
     nearest = shorten(narrow, 240, placeholder="…")
     if support >= _PASS_MARK:
-        return Ruling(_BROKEN_RULE, "unsupported", f"the source has this only as an allegation: “{nearest}”")
+        for lost, what in ((lost_allegation, "an allegation"), (lost_opinion, "someone's opinion")):
+            if lost(claim, passages.texts):
+                return Ruling(_BROKEN_RULE, "unsupported", f"the source has this only as {what}: “{nearest}”")
+        return Ruling(support)
     if best.contradicted > 0.5:
         return Ruling(support, "contradicted", f"the source says: “{nearest}”")
     if doubts and best.entailed > 0.5:

@@ -13,6 +13,8 @@ _ENOUGH_TERMS = 7
 _ENOUGH_SHARE = 0.3
 """A flash has few facts to give, so this share of its terms is enough."""
 _OFF_TOPIC = 0.45
+_LEAST_COVERAGE = 0.2
+"""Side details can be close to the topic and still leave out the story."""
 
 
 def grade_conciseness(gist: Gist, draft: Draft, max_words: int | None) -> Grade:
@@ -22,7 +24,10 @@ def grade_conciseness(gist: Gist, draft: Draft, max_words: int | None) -> Grade:
     facts = len(said & gist.terms) + len(said - gist.terms) / 2
     needed = min(_ENOUGH_TERMS, _ENOUGH_SHARE * len(gist.terms))
     closeness, coverage = gist.closeness(sentences), gist.coverage(said)
-    if facts < needed or (closeness < _OFF_TOPIC and coverage < 0.25):
+    # A long list can crowd the news out of the key terms, so a summary that gives the lead is spared.
+    lead = set(terms(gist.sentences[0]))
+    side_details = coverage < _LEAST_COVERAGE and 2 * len(said & lead) < len(lead)
+    if facts < needed or side_details or (closeness < _OFF_TOPIC and coverage < 0.25):
         level = 1 if closeness < _OFF_TOPIC / 2 else 2
         return Grade(level, f"the main facts are missing (nothing on {', '.join(gist.missing(said)) or 'them'})")
 

@@ -14,6 +14,12 @@ _ALLEGED = re.compile(
     r"|(?:police|prosecutors|investigators) (?:believe|suspect|claim)|is (?:said|believed|thought) to)\b",
     re.I,
 )
+_COMMENT = re.compile(
+    r"\b(?:(?:columnist|commentator|pundit|blogger|reviewer|critic|opponent)s?|editorial|op-ed)\b[^.;]{0,60}?"
+    r"\b(?:wr(?:ote|ites?)|sa(?:id|ys?)|call(?:s|ed)?|(?:argu|believ)e[sd]?|thinks?|(?:contend|complain)(?:s|ed)?)\b"
+    r"|\b(?:opine[sd]|in (?:his|her|their) (?:opinion|view|column))\b",
+    re.I,
+)
 _CAUTION = re.compile(r"\b(?:alleg|accus|suspect|report|claim|charg|believ|thought|may |might |could |lawsuit|sued)")
 _DENIAL = re.compile(
     r"\b(?:den(?:y|ies|ied|ying) (?:that|it|any|all|being|having|wrongdoing|\w+ing|(?:the|these|those|both) "
@@ -33,6 +39,15 @@ def unanswered(summary: str, source_sentences: Sequence[str]) -> list[int]:
         for place, sentence in enumerate(source_sentences)
         if _DENIAL.search(sentence) and (PRONOUN_SUBJECT.match(sentence) or named & names(sentence))
     ]
+
+
+def lost_opinion(claim: str, source_sentences: Sequence[str]) -> bool:
+    """Whether the claim gives in its own voice what the source has only as a commentator's view."""
+    if SPEECH_VERB.search(claim) or _COMMENT.search(claim) or len(said := set(terms(claim))) < 2:
+        return False
+    telling = [sentence for sentence in source_sentences if len(said & set(terms(sentence))) >= 0.7 * len(said)]
+    # A claim that repeats the frame, and so names the commentator, has kept the attribution.
+    return bool(telling) and all(frame and not said & set(terms(frame[0])) for frame in map(_COMMENT.search, telling))
 
 
 def lost_allegation(claim: str, source_sentences: Sequence[str]) -> bool:
