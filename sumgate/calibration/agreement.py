@@ -97,6 +97,16 @@ def best_cut(cuts: Sequence[Cut]) -> Cut | None:
     return max(reversed(cuts), key=lambda cut: round(cut.balanced_accuracy, 9), default=None)
 
 
+def best_floor(points: Sequence[Point], now: float) -> Cut | None:
+    """`now`, unless another floor does better than both it and chance. A measure of -inf is under every floor."""
+    if not (cuts := trade_off(points)):
+        return None
+    all_blocked = Cut(threshold=now, bad_let_through=0, good_blocked=1, balanced_accuracy=0.5)
+    present = next((cut for cut in cuts if cut.threshold >= now), all_blocked).model_copy(update={"threshold": now})
+    bar = max(present.balanced_accuracy, 0.5) + 1e-9
+    return best_cut([cut for cut in cuts if cut.balanced_accuracy > bar]) or present
+
+
 def _ranks(counted: Iterable[tuple[float, int]]) -> Mapping[float, float]:
     """Each value's rank less the mean rank. Ties share theirs."""
     totals = _total(counted)

@@ -11,8 +11,7 @@ def contenders(settings: Settings, role: Role, specs: Sequence[str]) -> list[Set
     """The settings that each spec stands for. With none, the settings as they are."""
     named = [spec.rpartition("@")[::2] if "@" in spec else (spec, "") for spec in dict.fromkeys(specs or [""])]
     configured = getattr(settings, role)
-    any_openai = any(model.startswith("openai:") for model, _ in named)
-    owner = _provider(configured) if configured else "openai" if any_openai else "anthropic"
+    owner = _owner(settings, role, [model for model, _ in named])
     found = []
     for model, rubric in named:
         if settings.local and model not in ("", "local", "none"):
@@ -30,6 +29,15 @@ def contenders(settings: Settings, role: Role, specs: Sequence[str]) -> list[Set
 def with_judge_of(writing: Settings, judging: Settings) -> Settings:
     fields = ("judge", "judge_base_url", "judge_api_key")
     return writing.model_copy(update={name: getattr(judging, name) for name in fields})
+
+
+def _owner(settings: Settings, role: Role, models: Sequence[str]) -> str:
+    """The provider that the role's base URL and key were set for."""
+    if (configured := _provider(getattr(settings, role) or "")) in ("anthropic", "openai"):
+        return configured
+    # A key with no address of its own is the default provider's, whoever else is entered.
+    addressed = getattr(settings, f"{role}_base_url") is not None
+    return "openai" if addressed and "openai" in map(_provider, models) else "anthropic"
 
 
 def _provider(model: str) -> str:

@@ -1,12 +1,21 @@
 """What a run will cost, worked out before it spends."""
 
+from collections.abc import Sequence
+
 from sumgate.adapters.providers.prices import price
+from sumgate.agents.bundler import bundle
 from sumgate.agents.protocols import Prompt
 from sumgate.schemas.verdict import Usage
 
 # Both err on the dear side, as does leaving out the cache's discount.
 _BYTES_A_TOKEN = 3
 _SHARE_OF_ROOM_USED = 0.4
+
+
+def expected_total(model: str, prompts: Sequence[Prompt], to_a_call: int, *, local: bool) -> Usage:
+    if to_a_call > 1 and not local:
+        prompts = [bundle(list(prompts[start : start + to_a_call])) for start in range(0, len(prompts), to_a_call)]
+    return sum((expected_usage(model, prompt, local=local) for prompt in prompts), Usage())
 
 
 def expected_usage(model: str, prompt: Prompt, *, local: bool) -> Usage:

@@ -1,6 +1,6 @@
 """Verdicts already paid for, so that an interrupted calibration goes on where it was."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from pydantic import ValidationError
@@ -52,16 +52,18 @@ class RememberingJudge:
     judge: Judge
     ledger: Ledger
     repeat: int
+    second_opinion: bool
 
     @property
     def id(self) -> str:
         return self.judge.id
 
     def key(self, case: Case) -> str:
-        prompt = judge_prompt(case)
-        return digest(
-            self.id, case.rubric.judging_version, case.source.language, prompt.system, prompt.user, self.repeat
-        )
+        """The second opinion's doubts are left out, since an estimate cannot wait for them."""
+        exact = tuple(finding for finding in case.findings if finding.check != "second_opinion")
+        prompt = judge_prompt(replace(case, findings=exact))
+        asked = (case.rubric.judging_version, case.source.language, prompt.system, prompt.user)
+        return digest(self.id + "+opinion" * self.second_opinion, *asked, self.repeat)
 
     async def assess(self, case: Case) -> Assessment:
         key = self.key(case)

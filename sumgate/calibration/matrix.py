@@ -11,10 +11,10 @@ from sumgate.agents.prompts import judge_prompt, writer_prompt
 from sumgate.agents.protocols import Brief, Case, Written
 from sumgate.agents.source import draft_from_text, source_of
 from sumgate.calibration.crowd import Progress, work_through
-from sumgate.calibration.estimate import expected_usage
+from sumgate.calibration.estimate import expected_total
 from sumgate.notes.chain import in_context
 from sumgate.schemas.article import Article
-from sumgate.schemas.source import Draft, Sentence
+from sumgate.schemas.source import Draft, Sentence, Source
 from sumgate.schemas.verdict import Usage
 
 
@@ -27,6 +27,13 @@ class Entrant:
     local: bool = False
     drafts: dict[str, Draft | str] | None = None
     """Summaries that exist already, by input id."""
+
+    def author_of(self, article: Article) -> str | None:
+        return self.pipeline.writer.id if self.pipeline.writer else article.draft_model
+
+    def is_author(self, author: str | None) -> bool:
+        """Whether this judge is that model."""
+        return bool(author and self.pipeline.same_model(author, self.pipeline.judge.id))
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,17 +77,21 @@ class Matrix:
 
     def estimate(self) -> Usage:
         total = Usage()
-        for article in self.articles:
-            source = source_of(article)
-            # The opening stands in for a draft that is not written yet.
-            sketch = Draft(sentences=tuple(Sentence(text=unit.text) for unit in source.units[:4]))
-            for summarizer in self.summarizers:
-                if writer := summarizer.pipeline.writer:
-                    brief = Brief(source, summarizer.pipeline.rubrics.for_article(article))
-                    total += expected_usage(writer.id, writer_prompt(brief), local=summarizer.local)
-                for judge in self.judges:
-                    case = Case(source, sketch, judge.pipeline.rubrics.for_article(article))
-                    total += expected_usage(judge.pipeline.judge.id, judge_prompt(case), local=judge.local)
+        to_a_call = self.lecture_batch if self.articles[0].job == "notes" else 1
+        inputs = [(article, source_of(article)) for article in self.articles]
+        for summarizer in self.summarizers:
+            if writer := summarizer.pipeline.writer:
+                rubrics = summarizer.pipeline.rubrics
+                prompts = [writer_prompt(Brief(source, rubrics.for_article(article))) for article, source in inputs]
+                total += expected_total(writer.id, prompts, to_a_call, local=summarizer.local)
+            drafts = [_sketch(source) if writer else _given(summarizer, article, source) for article, source in inputs]
+            for judge in self.judges:
+                prompts = [
+                    judge_prompt(Case(source, draft, judge.pipeline.rubrics.for_article(article)))
+                    for (article, source), draft in zip(inputs, drafts, strict=True)
+                    if draft and not judge.is_author(summarizer.author_of(article))
+                ]
+                total += expected_total(judge.pipeline.judge.id, prompts, to_a_call, local=judge.local)
         return total
 
     async def run(self, progress: Progress) -> list[Judging]:
@@ -107,9 +118,7 @@ class Matrix:
             article, written = pair
             if written.draft is None:
                 return Mark(None, why=written.problem)
-            writer = drafting.summarizer.pipeline.writer
-            author = writer.id if writer else article.draft_model
-            return await mark(judge, article, written.draft, author, always_judge=True)
+            return await mark(judge, article, written.draft, drafting.summarizer.author_of(article), always_judge=True)
 
         started = time.perf_counter()
         pairs = list(zip(drafting.articles, drafting.written, strict=True))
@@ -119,7 +128,7 @@ class Matrix:
 
 async def mark(judge: Entrant, article: Article, draft: Draft, author: str | None, *, always_judge: bool) -> Mark:
     pipeline = judge.pipeline
-    if author and pipeline.same_model(author, pipeline.judge.id):
+    if judge.is_author(author):
         return Mark(None, why="a model does not judge its own writing")
     rubric = pipeline.rubrics.for_article(article)
     try:
@@ -130,13 +139,21 @@ async def mark(judge: Entrant, article: Article, draft: Draft, author: str | Non
     return Mark(examined.passed, examined.composite, why, examined.usage)
 
 
+def _sketch(source: Source) -> Draft:
+    """The opening stands in for a draft that is not written yet."""
+    return Draft(sentences=tuple(Sentence(text=unit.text) for unit in source.units[:4]))
+
+
+def _given(summarizer: Entrant, article: Article, source: Source) -> Draft | None:
+    given = article.draft if summarizer.drafts is None else summarizer.drafts.get(article.id)
+    return draft_from_text(given, source) if isinstance(given, str) else given
+
+
 async def _write(summarizer: Entrant, article: Article) -> Written:
     pipeline, source = summarizer.pipeline, source_of(article)
     if pipeline.writer is None:
-        given = article.draft if summarizer.drafts is None else summarizer.drafts.get(article.id)
-        if given is None:
-            return Written(None, "the input has no draft")
-        return Written(draft_from_text(given, source) if isinstance(given, str) else given)
+        given = _given(summarizer, article, source)
+        return Written(given, "" if given else "the input has no draft")
     try:
         return await pipeline.writer.write(Brief(source, pipeline.rubrics.for_article(article)))
     except SkipArticle as skip:

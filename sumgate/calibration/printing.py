@@ -46,11 +46,9 @@ def calibration_lines(calibration: Calibration) -> Iterator[RenderableType]:
             )
         yield from _reasons(result.unscored_reasons)
     for suggestion in calibration.suggestions:
-        aspect, now = suggestion.aspect, suggestion.floor_now
-        yield f"\nSuggested threshold for {aspect}: floor {suggestion.floor.threshold:g} (now {now:g})"
-        yield f"  by the score alone: {_cut(suggestion.floor)}"
-        if suggestion.support:
-            yield f"  by a support of {suggestion.support.threshold:.2f} instead: {_cut(suggestion.support)}"
+        yield f"\n{suggestion.headline}\n  {_cut(suggestion.floor)}"
+        if best := suggestion.support:
+            yield f"  the best cut of the judge's support, {best.threshold:.2f}, which is no setting: {_cut(best)}"
     if calibration.disagreements:
         yield "\nWorst disagreements"
     for found in calibration.disagreements:
@@ -104,7 +102,8 @@ def rehearing_lines(rehearings: Rehearings) -> Iterator[RenderableType]:
 def _cell_row(cell: Cell) -> tuple[object, ...]:
     both = cell.writing + cell.judging
     spent = (f"{both.seconds:.1f} s", f"{tokens_of(both):,}", _cost(both))
-    return cell.summarizer, cell.rank or "–", *_mean_and_range(cell), percent(cell.pass_rate), cell.unscored, *spent
+    pass_rate = percent(None if cell.mean is None else cell.pass_rate)
+    return cell.summarizer, cell.rank or "–", *_mean_and_range(cell), pass_rate, cell.unscored, *spent
 
 
 def _mean_and_range(scored: Cell | Standing) -> tuple[str, str]:

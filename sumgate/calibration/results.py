@@ -1,10 +1,11 @@
 """A calibration's figures: what is printed, and what `calibration.json` holds."""
 
+import math
 from collections import Counter
 from collections.abc import Sequence
 from statistics import fmean
 
-from sumgate.calibration.agreement import Cut, Figure, Point, agreement, best_cut, trade_off, with_intervals
+from sumgate.calibration.agreement import Cut, Figure, Point, agreement, best_cut, best_floor, trade_off, with_intervals
 from sumgate.calibration.labelled import Aspect, Labelled
 from sumgate.calibration.trial import Answer, Trial, floor_of
 from sumgate.schemas.base import Frozen
@@ -53,6 +54,11 @@ class Suggestion(Frozen):
     support: Cut | None
     """The same on the judge's finer measure, if it has one."""
 
+    @property
+    def headline(self) -> str:
+        now = "as it is" if self.floor.threshold == self.floor_now else f"now {self.floor_now:g}"
+        return f"Suggested threshold for {self.aspect}: floor {self.floor.threshold:g} ({now})"
+
 
 class Calibration(Frozen):
     judge: str
@@ -83,7 +89,7 @@ def summarize(trial: Trial, answers: Sequence[Sequence[Answer]], rejected: list[
     )
 
 
-def _points(judged: Sequence[_Judged], *, fine: bool = True) -> list[tuple[Labelled, Answer, Point]]:
+def _points(judged: Sequence[_Judged]) -> list[tuple[Labelled, Answer, Point]]:
     scored = [(row, given[0], given[0].score) for row, given in judged if given[0].score is not None]
     rated = all(row.rating is not None for row, _, _ in scored)
     return [
@@ -93,7 +99,7 @@ def _points(judged: Sequence[_Judged], *, fine: bool = True) -> list[tuple[Label
             Point(
                 good=row.good,
                 passed=answer.passed,
-                measure=answer.support if fine and answer.support is not None else score,
+                measure=answer.support if answer.support is not None else score,
                 rating=row.rating if rated and row.rating is not None else row.good,
             ),
         )
@@ -133,13 +139,12 @@ def _stability(judged: Sequence[_Judged]) -> Stability | None:
 
 
 def _suggest(trial: Trial, aspect: Aspect, judged: Sequence[_Judged]) -> Suggestion | None:
-    floor, support = (best_cut(trade_off([p for _, _, p in _points(judged, fine=fine)])) for fine in (False, True))
-    if floor is None:
+    points, now = _points(judged), floor_of(trial.rubric, aspect)
+    by_score = [point._replace(measure=-math.inf if one.objected else one.score or 0) for _, one, point in points]
+    if (floor := best_floor(by_score, now)) is None:
         return None
-    has_support = any(given[0].support is not None for _, given in judged)
-    return Suggestion(
-        aspect=aspect, floor_now=floor_of(trial.rubric, aspect), floor=floor, support=support if has_support else None
-    )
+    support = best_cut(trade_off([point for _, one, point in points if one.support is not None]))
+    return Suggestion(aspect=aspect, floor_now=now, floor=floor, support=support)
 
 
 def _worst(judged: Sequence[_Judged], count: int) -> list[Disagreement]:

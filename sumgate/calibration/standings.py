@@ -13,7 +13,7 @@ from sumgate.schemas.verdict import Usage
 class Cell(Frozen):
     summarizer: str
     rank: int | None
-    """By mean composite, over the inputs that every ranked summarizer has a score for."""
+    """By mean composite and then by passes, over the inputs that every ranked summarizer has a score for."""
     inputs: int
     passed: int
     pass_rate: float
@@ -67,8 +67,8 @@ def _standing(judgings: Sequence[Judging]) -> Standing:
     scored = [judging for judging in judgings if _composites(judging.marks)]
     columns = zip(*(judging.marks for judging in scored), strict=True)
     shared = [place for place, marks in enumerate(columns) if len(_composites(marks)) == len(scored)]
-    merit = {id(one): round(fmean(_composites(one.marks[at] for at in shared)), 9) for one in scored if shared}
-    ordered = sorted(judgings, key=lambda judging: -merit.get(id(judging), -1))
+    merit = {id(one): _merit([one.marks[at] for at in shared]) for one in scored if shared}
+    ordered = sorted(judgings, key=lambda judging: merit.get(id(judging), ()), reverse=True)
     ranks = {key: 1 + sum(other > own for other in merit.values()) for key, own in merit.items()}
     cells = [_cell(judging, ranks.get(id(judging)), ordered[0]) for judging in ordered]
     judged = [cell for cell in cells if cell.mean is not None] or cells
@@ -81,6 +81,11 @@ def _standing(judgings: Sequence[Judging]) -> Standing:
         passes=sum(cell.passed == cell.inputs for cell in cells),
         cells=cells,
     )
+
+
+def _merit(marks: Sequence[Mark]) -> tuple[float, ...]:
+    """A draft that fails the checks can still score well, so passes break a tie."""
+    return round(fmean(_composites(marks)), 9), sum(mark.passed is True for mark in marks)
 
 
 def _cell(judging: Judging, place: int | None, first: Judging) -> Cell:

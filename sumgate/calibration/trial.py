@@ -24,6 +24,8 @@ class Answer:
     """None when there is no verdict; `rationale` then says why."""
     rationale: str
     passed: bool = False
+    objected: bool = False
+    """A sentence is not supported, which blocks the row at any floor."""
     support: float | None = None
     published: bool = False
     """What the whole gate would do, with its checks and other dimensions."""
@@ -64,7 +66,7 @@ class Trial:
         return [answers[place :: len(self.rows)] for place in range(len(self.rows))]
 
     def _judge(self, repeat: int) -> RememberingJudge:
-        return RememberingJudge(self.examiner.judge, self.ledger, repeat)
+        return RememberingJudge(self.examiner.judge, self.ledger, repeat, self.examiner.second_opinion is not None)
 
     async def _answer(self, row: Labelled, repeat: int) -> Answer:
         examiner = Examiner(self._judge(repeat), self.examiner.second_opinion)
@@ -80,6 +82,7 @@ class Trial:
             score=score,
             rationale=verdict.rationale,
             passed=score >= floor_of(self.rubric, row.aspect) and not objected,
+            objected=objected,
             support=verdict.support if on_accuracy else None,
             published=examination.passed is True,
             usage=examination.usage,

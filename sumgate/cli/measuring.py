@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -54,6 +55,17 @@ def warn_of(rejected: Sequence[str]) -> None:
 
     for line in rejected:
         typer.echo(f"rejected {plain(line, 400)}", err=True)
+
+
+def save(path: Path, text: str) -> None:
+    from sumgate.agents.errors import StopWork
+
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(text, "utf-8")
+    except OSError as error:
+        raise StopWork(f"cannot write {path}: {error.strerror}") from None
+    typer.echo(f"Wrote {path}", err=True)
 
 
 def show(result: "BaseModel", lines: Iterable["RenderableType"], as_json: bool) -> None:

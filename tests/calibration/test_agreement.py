@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from sumgate.calibration.agreement import Point, agreement, best_cut, trade_off, with_intervals
+from sumgate.calibration.agreement import Point, agreement, best_cut, best_floor, trade_off, with_intervals
 
 
 def points(*counted):
@@ -55,3 +55,7 @@ def test_one_article_gives_no_interval():
 def test_the_suggested_threshold_separates_the_labels():
     cut = best_cut(trade_off([Point(measure >= 3, True, measure, 0) for measure in (1, 2, 2, 3, 5)]))
     assert (cut.threshold, cut.balanced_accuracy) == (3, 1)
+
+
+def test_a_judge_worse_than_chance_is_not_told_to_let_everything_through():
+    assert best_floor([Point(True, False, 2, 0), Point(False, True, 5, 0)], now=4).threshold == 4

@@ -4,7 +4,9 @@ from xml.etree import ElementTree
 
 import pytest
 
+from sumgate.adapters.providers.local import LocalOpinion
 from sumgate.agents.errors import BadSettings, StopWork
+from sumgate.schemas.verdict import Finding
 from tests.calibration.commands import story, sumgate, write_rows
 from tests.support.model_server import BAD, Fault, Stop, plausible
 
@@ -114,3 +116,40 @@ def test_halves_and_samples_keep_an_articles_rows_together(claude, tmp_path):
     tuning, held_out, sample = (calibrate(path, *part)["sets"][0] for part in parts)
     assert (tuning["articles"] + held_out["articles"], sample["articles"]) == (10, 3)
     assert all(part["rows"] == 2 * part["articles"] for part in (tuning, held_out, sample))
+
+
+def score_routes(claude, scores):
+    def answer(call):
+        return plausible(call) | {"accuracy": next(scores[n - 1] for n in range(1, 7) if f"route {n}" in call.user)}
+
+    claude.answer = answer
+
+
+def test_the_suggested_floor_gives_the_errors_that_it_promises(claude, labels, tmp_path):
+    # Row 4 is good and scores 3, but has an unsupported sentence, so no floor lets it through.
+    score_routes(claude, [5, 3, 3, 3, 1, 2])
+    suggested = calibrate(labels)["suggestions"][0]["floor"]
+    plot = (tmp_path / "sumgate-out/calibration.svg").read_text("utf-8")
+    assert all(part in plot for part in ("floor 3 (now 4)", "≥3"))
+    (tmp_path / "lax.yaml").write_text("extends: news\ndimensions: {accuracy: {floor: 3}}")
+    figures = calibrate(labels, "--rubric", "lax.yaml")["sets"][0]["figures"]
+    assert suggested["good_blocked"] == figures["good_blocked"]["value"] == 0.25
+    assert suggested["bad_let_through"] == figures["bad_let_through"]["value"] == 0
+
+
+@pytest.mark.parametrize("scores", [[5] * 6, [5, 5, 5, 5, 1, 1]])
+def test_the_floor_stays_unless_another_beats_it(claude, labels, scores):
+    score_routes(claude, scores)
+    assert calibrate(labels)["suggestions"][0]["floor"]["threshold"] == 4
+
+
+def test_the_estimate_knows_what_was_paid_for_beside_a_second_opinion(claude, labels, monkeypatch):
+    async def doubts(*_):
+        return (Finding(check="second_opinion", severity="warn", message="It doubts this.", sentence=1),)
+
+    calibrate(labels)
+    monkeypatch.setattr(LocalOpinion, "doubts", doubts)
+    monkeypatch.setenv("SUMGATE_SECOND_OPINION", "1")
+    assert calibrate(labels, "--estimate")["calls"] == calibrate(labels)["usage"]["calls"] == 6
+    assert "It doubts this." in claude.calls("judge")[-1].user
+    assert calibrate(labels, "--estimate")["calls"] == 0

@@ -95,3 +95,46 @@ def test_one_providers_key_and_address_never_reach_another():
 def test_local_refuses_a_remote_contender(articles):
     with pytest.raises(BadSettings, match="on this machine"):
         compare(articles, "--local", "--judge", JUDGE)
+
+
+@pytest.mark.parametrize("configured", [None, "local"])
+def test_a_key_with_no_address_stays_with_the_default_provider(configured):
+    other, default = contenders(Settings(judge=configured, judge_api_key="secret"), "judge", ["openai:gpt", JUDGE])
+    assert (other.judge_api_key, default.judge_api_key.get_secret_value()) == (None, "secret")
+
+
+def test_an_address_set_for_the_comparison_serves_its_openai_entrant():
+    settings = Settings(summarizer="none", summarizer_base_url="http://127.0.0.1:1/v1")
+    assert contenders(settings, "summarizer", ["openai:llama"])[0].summarizer_base_url == settings.summarizer_base_url
+
+
+@pytest.mark.parametrize(
+    ("arguments", "reason"),
+    [
+        (["articles.jsonl", "--judge", "@notes-v3"], "notes-v3 is one for notes"),
+        ([LECTURE / "segments_units.jsonl", "--summarizer", "@news"], "news is one for news"),
+        ([LECTURE / "segments_units.jsonl", "--local"], "local judge scores only"),
+        (["articles.jsonl", "--summarizer", JUDGE], "add another --judge"),
+        (["articles.jsonl", "--feed", "sport"], "no article of the feed sport"),
+    ],
+)
+def test_a_comparison_that_can_show_nothing_is_refused_before_it_spends(claude, arguments, reason):
+    with pytest.raises(BadSettings, match=reason):
+        compare(*arguments)
+    assert claude.calls() == []
+
+
+def test_the_estimate_counts_only_the_calls_that_will_be_made(claude, tmp_path):
+    rows = [{"body": story(1), "draft": "The council voted to close the ferry route."}, {"body": story(2)}]
+    entrants = ["--summarizer", "none", "--summarizer", WRITER, "--judge", WRITER, "--judge", JUDGE]
+    news = [write_rows(tmp_path / "some.jsonl", rows), *entrants]
+    assert compare(*news, "--estimate")["calls"] == compare(*news)["usage"]["calls"] == 6
+    assert compare(LECTURE / "segments_units.jsonl", "--estimate")["calls"] == 4
+
+
+def test_notes_that_fail_the_checks_do_not_tie_with_clean_ones(claude):
+    faulty, clean = LECTURE / "faulty_summaries.jsonl", LECTURE / "segment_summaries.jsonl"
+    result = compare(LECTURE / "segments_units.jsonl", "--summaries", faulty, "--summaries", clean, "--out", "kept")
+    ranks = [(cell["summarizer"], cell["rank"]) for cell in result["judges"][0]["cells"]]
+    assert ranks == [(str(clean), 1), (str(faulty), 2)]
+    assert json.loads(Path("kept/comparison.json").read_text()) == result

@@ -74,8 +74,7 @@ def calibrate(
 
     result = asyncio.run(measure())
     measuring.show(result, calibration_lines(result), as_json)
-    (out / "calibration.json").write_text(result.model_dump_json(indent=2), "utf-8")
-    (out / "calibration.svg").write_text(trade_off_plot(result.judge, result.sets), "utf-8")
-    typer.echo(f"The figures are in {out / 'calibration.json'}, and the plot is {out / 'calibration.svg'}.", err=True)
+    measuring.save(out / "calibration.json", result.model_dump_json(indent=2))
+    measuring.save(out / "calibration.svg", trade_off_plot(result))
     if labels.rejected or all(one.unscored == one.rows for one in result.sets):
         raise typer.Exit(1)

@@ -39,7 +39,7 @@ def compare(
         int | None, typer.Option(min=1, metavar="N", help=f"Default: every input, or {_STORED_SAMPLE} stored drafts.")
     ] = None,
     seed: measuring.Seed = 0,
-    feed: Annotated[str | None, typer.Option(metavar="NAME", help="Only this feed's stored drafts.")] = None,
+    feed: Annotated[str | None, typer.Option(metavar="NAME", help="Only this feed's articles or drafts.")] = None,
     budget: measuring.Budget = measuring.DEFAULT_BUDGET,
     yes: measuring.Yes = False,
     estimate: measuring.EstimateOnly = False,
@@ -66,9 +66,9 @@ def compare(
 
     async def on_files(paths: list[Path]) -> bool:
         options = reading.read_options(mapping, None, format, encoding, date_order)
-        articles, rejected = read_inputs(paths, options, sample, seed)
+        articles, rejected = read_inputs(paths, options, sample, seed, feed)
         async with AsyncExitStack() as stack:
-            lineup = Lineup(stack, settings, judge or (), articles[0])
+            lineup = Lineup(stack, settings, judge or (), articles)
             judges = await lineup.open_judges()
             entrants = [lineup.existing_notes(paths, path, rejected) for path in summaries or ()]
             if summarizer or not entrants:
@@ -79,6 +79,8 @@ def compare(
             with measuring.progress_bar(matrix.steps) as progress:
                 result = rank(await matrix.run(progress), rejected)
         measuring.show(result, comparison_lines(result), as_json)
+        if out:
+            measuring.save(out / "comparison.json", result.model_dump_json(indent=2))
         return not rejected and any(standing.mean is not None for standing in result.judges)
 
     async def on_stored() -> bool:
@@ -89,7 +91,7 @@ def compare(
         if not stored:
             raise BadSettings(f"{store.name} has no judged draft to try: give a FILE of articles")
         async with AsyncExitStack() as stack:
-            judges = await Lineup(stack, settings, judge or (), stored[0][0]).open_judges()
+            judges = await Lineup(stack, settings, judge or (), [article for article, _ in stored]).open_judges()
             retrial = Retrial(stored, judges, settings.concurrency)
             measuring.agree_on_cost(retrial.estimate(), budget, yes, estimate, as_json)
             with measuring.progress_bar(retrial.steps) as progress:
