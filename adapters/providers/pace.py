@@ -100,9 +100,8 @@ class Pace:
         """One refusal gives no count yet, but going on as before would only draw the next."""
         if self.known:
             if 2 * _FEWEST_CALLS < self.sent < max(200, 10 * self._stated):
-                # Refused at once, within the stated limit: someone else draws on it too. Later it may be jitter.
-                share = 0.5 if self.sent < 3 * self._stated else 0.9
-                self._learnt, self._patience = share * self._stated, _GUESS_PATIENCE
+                # Refused so soon, within the stated limit. It may be jitter; a rival will show in the first count.
+                self._learnt, self._patience = 0.9 * self._stated, _GUESS_PATIENCE
         elif (through := len(self._last_second) - self._refused) > _FEWEST_CALLS:
             self._learnt, self._patience = 0.95 * through, _GUESS_PATIENCE
 

@@ -107,7 +107,7 @@ async def test_a_backlog_that_meets_a_spent_limit_is_refused_only_once():
 async def test_one_stray_refusal_does_not_halve_a_stated_limit():
     api = limited(15)
     usual = api.refuse
-    api.refuse = lambda: Response(429, b"", {"retry-after": "1"}) if now() > 6 and not api.refused else usual()
+    api.refuse = lambda: Response(429, b"", {"retry-after": "1"}) if now() > 2 and not api.refused else usual()
 
     await keep_busy(controller(), api, 20)
 
