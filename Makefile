@@ -1,6 +1,8 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
+# Two at a time, since the tests of real servers spend half their time waiting.
+PYTEST := $(BIN)/pytest --numprocesses 2 --dist loadfile
 INSTALL := $(BIN)/uv pip install --quiet --python $(BIN)/python --constraint constraints.txt
 
 # The tests start hundreds of processes, and each would compile its libraries afresh.
@@ -14,11 +16,11 @@ run: $(VENV)/.run
 
 ## Everything that CI runs. Tests that need a missing program skip and name it.
 test: lint
-	$(BIN)/pytest
+	$(PYTEST)
 
 ## The tests that need no server, browser or model.
 quick: $(VENV)/.dev
-	$(BIN)/pytest -m "not slow"
+	$(PYTEST) -m "not slow"
 
 lint: $(VENV)/.dev
 	$(BIN)/ruff check .

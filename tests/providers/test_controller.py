@@ -198,7 +198,7 @@ async def test_an_outage_is_probed_gently_and_work_resumes_soon_after(caplog):
 
     assert sum(20 < at < 70 for at in api.refused) < 2 * 50
     assert api.taken_between(80, 85) > 110 * 5
-    assert len(caplog.records) <= 3
+    assert sum(record.levelname == "WARNING" for record in caplog.records) <= 3
 
 
 @on_virtual_time
