@@ -49,7 +49,8 @@ def _open_compatible(options: ChatOptions, observer: CallObserver | None, batche
     try:
         from sumgate.adapters.providers.openai_compatible import OpenAICompatible
     except ModuleNotFoundError as missing:
-        raise BadSettings(f"openai:{options.model} needs {missing.name}: pip install 'sumgate[openai]'") from None
+        advice = "in sumgate's checkout, run pip install '.[openai]'"
+        raise BadSettings(f"openai:{options.model} needs {missing.name}: {advice}") from None
     api = OpenAICompatible(options)
     return RemoteChat(options, api, LiveLine(api, Controller(options, observer)))
 

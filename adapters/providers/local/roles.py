@@ -32,7 +32,8 @@ _Result = TypeVar("_Result")
 class _Role:
     def __init__(self) -> None:
         if missing := [name for name in _EXTRA if find_spec(name) is None]:
-            raise BadSettings(f"the local models need {', '.join(missing)}: pip install 'sumgate[local]'")
+            advice = "in sumgate's checkout, run pip install '.[local]'"
+            raise BadSettings(f"the local models need {', '.join(missing)}: {advice}")
 
     async def warm(self) -> None:
         """Download and load the weights now, rather than on the first article."""
