@@ -25,7 +25,7 @@ def test_a_rubric_with_other_dimensions_is_refused_at_start_up():
 
 def test_a_missing_extra_says_what_to_install(monkeypatch):
     monkeypatch.setattr(roles, "find_spec", lambda name: None)
-    with pytest.raises(BadSettings, match=r"sumgate\[local\]"):
+    with pytest.raises(BadSettings, match=r"pip install .*\[local\]"):
         LocalWriter()
 
 
