@@ -17,8 +17,9 @@ from sumgate.schemas.verdict import Finding, Support
 
 _PASS_MARK = 0.5
 _BROKEN_RULE = 0.25
-_CONVINCED = 0.9
-# These weights are in log-odds. They were set on the tuning half of the articles; docs/local-models.md has the figures.
+_CONVINCED, _UNCONVINCED = 0.9, 0.5
+# These weights are in log-odds. docs/local-models.md says which articles they were set on.
+_BAR = 0.3
 _DOUBTS = {"figure": 3.0, "quotation": 3.0, "name": 3.0, "hedge": 3.0, "qualifier": 1.0}
 _NEW_NAME, _NEW_TERM, _MOST_NEW_TERMS = 1.5, 0.25, 6
 _ALLOWANCE, _MOST_ALLOWED_FOR = 3.0, 8
@@ -76,9 +77,13 @@ def _test(claim: str, passages: Passages, doubts: Sequence[Finding], allowance: 
     close, narrow = passages.premises(claim)
     first = entailment().infer(close, claim)
     best = first if first.entailed >= _CONVINCED else max(first, entailment().infer(narrow, claim))
+    entailed = (_log_odds(first.entailed) + _log_odds(best.entailed)) / 2
+    if best.entailed < _UNCONVINCED:
+        entailed = (entailed + _log_odds(entailment().infer(passages.wide_premise(claim), claim).entailed)) / 2
     new = set(terms(claim)) - passages.counts.keys()
     log_odds = (
-        (_log_odds(first.entailed) + _log_odds(best.entailed)) / 2
+        entailed
+        - _BAR
         + allowance * (1 - best.contradicted)
         - _NEW_TERM * min(len(new), _MOST_NEW_TERMS)
         - _NEW_NAME * bool(new & names(claim[1:]))

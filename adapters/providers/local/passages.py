@@ -12,7 +12,7 @@ from sumgate.adapters.providers.local.terms import terms
 from sumgate.schemas.source import Source
 
 PIECE_TOKENS = 150
-_PREMISE_TOKENS = 170
+_PREMISE_TOKENS, _WIDE_TOKENS = 170, 330
 _BREAKS = (re.compile(r"(?<=[.;:!?])\s"), re.compile(r"(?<=,)\s"), re.compile(r"\s"))
 _REFERS_BACK = re.compile(r"\W*(?:\w+\W+){0,3}?(?:he|she|they|his|her|their|it|this|these)\b|.*\bs?he said", re.I)
 
@@ -52,6 +52,13 @@ class Passages:
         everything = ranked if sum(self._sizes) <= _PREMISE_TOKENS else ()
         return self._join([*covering, *antecedents[:1], *ranked[:2], *everything]), self._join(covering[:2])
 
+    def wide_premise(self, claim: str) -> str:
+        """Adds the lead and the neighbours, which often say who is meant, where and when."""
+        ranked, covering = self._search(claim)
+        before = [place - 1 for place in covering[:2] if place]
+        after = [place + 1 for place in covering[:1] if place + 1 < len(self.texts)]
+        return self._join([*covering, 0, *before, *ranked[:3], *after, *ranked[3:10]], _WIDE_TOKENS)
+
     def _search(self, claim: str) -> tuple[list[int], list[int]]:
         wanted = {term: self.rarity(term) for term in terms(claim) if term in self.counts}
         total = sum(wanted.values()) or 1.0
@@ -71,8 +78,8 @@ class Passages:
             covering.append(best)
         return ranked, covering
 
-    def _join(self, places: list[int]) -> str:
-        taken, room = [], _PREMISE_TOKENS
+    def _join(self, places: list[int], room: int = _PREMISE_TOKENS) -> str:
+        taken = []
         for place in dict.fromkeys(places):
             if self._sizes[place] <= room:
                 taken.append(place)

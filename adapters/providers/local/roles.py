@@ -59,7 +59,7 @@ class LocalWriter(_Role):
 
 
 class LocalJudge(_Role):
-    id = "local-deberta-nli-1"
+    id = "local-deberta-nli-2"
     """Names the judge's version: change it with any weight, threshold or word list."""
 
     @staticmethod
