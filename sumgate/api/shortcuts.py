@@ -9,6 +9,7 @@ from concurrent.futures import Future
 from datetime import date
 from typing import Any, TypeVar
 
+from sumgate.api.event_loop import new_event_loop
 from sumgate.api.gate import ArticleLike, Gate, Judgement, Outcome
 
 _Result = TypeVar("_Result")
@@ -57,7 +58,7 @@ class _Backroom:
     """A loop on a thread of its own, which works under the caller's loop, in a notebook, or with none."""
 
     def __init__(self) -> None:
-        self.loop = asyncio.new_event_loop()
+        self.loop = new_event_loop()
         self.gates: dict[object, Gate] = {}
         threading.Thread(target=self.loop.run_forever, name="sumgate", daemon=True).start()
         atexit.register(self._close, os.getpid())

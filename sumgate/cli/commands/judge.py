@@ -28,12 +28,14 @@ def judge(
     import asyncio
 
     from sumgate.adapters.readers import read_rows
+    from sumgate.api.event_loop import new_event_loop
     from sumgate.api.gate import Gate
     from sumgate.cli.judging import judge_rows
 
     options = reading.read_options(mapping, None, format, encoding, date_order)
     rows = read_rows(file, ("source", "summary"), options)
-    tally = asyncio.run(judge_rows(Gate(local=local or None, rubric=rubric), rows, options))
+    with asyncio.Runner(loop_factory=new_event_loop) as runner:
+        tally = runner.run(judge_rows(Gate(local=local or None, rubric=rubric), rows, options))
     typer.echo(", ".join(f"{count} {name}" for name, count in tally.items()), err=True)
     if tally["rejected"]:
         raise typer.Exit(1)
