@@ -70,7 +70,8 @@ class Bundler:
     async def _dispatch(self, system: str, questions: list[_Question], full: asyncio.Event) -> None:
         try:
             with contextlib.suppress(TimeoutError):
-                await asyncio.wait_for(full.wait(), _LINGER)
+                async with asyncio.timeout(_LINGER):
+                    await full.wait()
             async with self._slots:
                 # The bundle stays open while it waits for a slot.
                 if not full.is_set():

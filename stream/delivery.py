@@ -165,7 +165,8 @@ class Stage:
         await self.release()
         if self.joined:
             with suppress(TimeoutError):
-                await asyncio.wait_for(self._consumer.leave(), 2)
+                async with asyncio.timeout(2):
+                    await self._consumer.leave()
         if self._fault.done():
             self._fault.result()
 
@@ -302,7 +303,8 @@ class Stage:
         offsets = self._ledger.safe_offsets()
         if offsets and offsets != self._committed:
             try:
-                await asyncio.wait_for(self._consumer.commit_to(offsets), 5)
+                async with asyncio.timeout(5):
+                    await self._consumer.commit_to(offsets)
                 self._committed = offsets
             except (KafkaError, TimeoutError) as error:
                 log.debug("commit failed, so the next will cover it or the work is repeated: %r", error)
@@ -313,7 +315,8 @@ class Stage:
             # A rebalance can take the partitions away in the middle.
             with suppress(KafkaError, IllegalStateError, TimeoutError, AssertionError):
                 if assigned := self._assigned:
-                    self._unread = await asyncio.wait_for(self._consumer.unread(assigned), 10)
+                    async with asyncio.timeout(10):
+                        self._unread = await self._consumer.unread(assigned)
 
     def _lag(self) -> dict[str, int]:
         lag = Counter({name: self._ledger.count[name] for name in self._reads})

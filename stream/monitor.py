@@ -120,7 +120,8 @@ class _Station:
 
     async def _run_golden(self, run: Callable[[], Awaitable[GoldenRun]]) -> None:
         try:
-            self._golden_run = await asyncio.wait_for(run(), _GOLDEN_DEADLINE)
+            async with asyncio.timeout(_GOLDEN_DEADLINE):
+                self._golden_run = await run()
         except Exception as error:
             # Whatever is wrong with the judge, the windows and their alerts must go on.
             foreseen = isinstance(error, BadSettings | StopWork | TimeoutError)

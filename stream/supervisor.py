@@ -93,7 +93,8 @@ class Supervisor:
             pause = 0.25 * 2 ** (crashes - 1)
             log.warning("the %s ended (%s): starting it again in %g s", name, how, pause)
             with suppress(TimeoutError):
-                await asyncio.wait_for(self._stop.wait(), pause)
+                async with asyncio.timeout(pause):
+                    await self._stop.wait()
 
     async def _live(self, name: str) -> _Life:
         """Start a stage and listen to it until it ends. It ends itself if the line closes, as when we are killed."""
@@ -114,7 +115,7 @@ class Supervisor:
         going = asyncio.create_task(say_go())
         with closing(writer), suppress(ConnectionError):
             try:
-                while line := await asyncio.wait_for(reader.readline(), self._patience(life)):
+                while line := await _line_within(reader, self._patience(life)):
                     self._hear(name, life, **json.loads(line))
             except TimeoutError:
                 life.fault = f"silent for {self._patience(life):g} s"
@@ -136,3 +137,8 @@ class Supervisor:
             if self._unready == {name}:
                 log.info("ready: %s", ", ".join(self._commands))
             self._unready.discard(name)
+
+
+async def _line_within(reader: asyncio.StreamReader, seconds: float | None) -> bytes:
+    async with asyncio.timeout(seconds):
+        return await reader.readline()

@@ -85,7 +85,8 @@ class Run:
                 if not shift.tasks:
                     break
                 with contextlib.suppress(TimeoutError):
-                    await asyncio.wait_for(shift.news.wait(), _LOOK_SECONDS)
+                    async with asyncio.timeout(_LOOK_SECONDS):
+                        await shift.news.wait()
                 if shift.tasks:
                     await asyncio.sleep(_GATHER_SECONDS)
                 self._commit(shift, pipeline, monitor)

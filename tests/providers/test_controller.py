@@ -84,7 +84,8 @@ async def keep_busy(worker, api, seconds):
 
     await work(worker, api, 1)
     with pytest.raises(TimeoutError):
-        await asyncio.wait_for(asyncio.gather(*(keep_calling() for _ in range(300))), seconds)
+        async with asyncio.timeout(seconds):
+            await asyncio.gather(*(keep_calling() for _ in range(300)))
 
 
 @on_virtual_time
@@ -257,7 +258,8 @@ async def test_an_urgent_call_overtakes_those_that_wait():
 async def test_cancelled_calls_give_their_places_back():
     worker, api = controller(concurrency=2), Api()
     with pytest.raises(TimeoutError):
-        await asyncio.wait_for(work(worker, api, 10), 0.5)
+        async with asyncio.timeout(0.5):
+            await work(worker, api, 10)
 
     await work(worker, api, 2)
 
