@@ -1,8 +1,8 @@
 """A record, under whatever names it uses, made into an article."""
 
-import re
 import unicodedata
 from contextlib import suppress
+from datetime import datetime
 from functools import cached_property
 from typing import Any
 
@@ -10,6 +10,8 @@ from pydantic import ValidationError
 from pydantic_core import to_json
 
 from sumgate.adapters.readers import lecture, ninjs, values
+from sumgate.adapters.readers.embargo_notes import opening_line
+from sumgate.adapters.readers.embargoes import Tucked, uncertain
 from sumgate.adapters.readers.markup import plain_text
 from sumgate.adapters.readers.names import BLURBS, fold, follow, layout_of
 from sumgate.adapters.readers.options import ReadOptions
@@ -19,12 +21,6 @@ from sumgate.agents.errors import SkipArticle
 from sumgate.agents.intake import OWN_MARK, admit, storable
 from sumgate.schemas.article import Article
 from sumgate.schemas.base import digest
-
-_EMBARGO_LINE = re.compile(
-    r"\W{0,4}(?:strictly )?(?:embargoed:? (?:until|till|for release)|(?:under )?embargo:? until|hold for release"
-    r"|not for (?:publication|release) (?:before|until))\b.{0,80}",
-    re.IGNORECASE,
-)
 
 
 class Reading:
@@ -134,12 +130,9 @@ class Reading:
             "title": title,
             "url": url,
             "status": status,
-            "embargo": values.embargo(self._named("embargo"), order),
+            "embargo": self._embargo(body, title),
             "published_at": values.published_at(self._named("published_at"), order),
         }
-        if not fields["embargo"] and "embargo" not in self._options.mapping and (line := _EMBARGO_LINE.match(body)):
-            fix = "give its time in an `embargo` field, or ignore it with --map embargo="
-            raise SkipArticle("ambiguous", f"the body opens with an embargo, {shown(line[0])}: {fix}")
         routes = self._layout.routes
         if named := self._named("language"):
             fields["language"] = values.language(named[0][1])
@@ -153,6 +146,17 @@ class Reading:
         article = _validated(fields)
         admit(article)
         return article
+
+    def _embargo(self, body: str, title: str | None) -> datetime | None:
+        mapped, order, named = self._options.mapping.get("embargo"), self._options.date_order, self._named("embargo")
+        if mapped == "":
+            return None
+        tucked = Tucked(self._fields)
+        embargo = tucked.announced(order, values.embargo(named if mapped and named else named + tucked.named, order))
+        for where, text in (("the body", body), ("the title", title or "")):
+            if not embargo and (line := opening_line(text)):
+                raise uncertain(where, line)
+        return embargo
 
     def _title(self) -> str | None:
         headline = self._ninjs.headline if self._ninjs and "title" not in self._options.mapping else None

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from sumgate.adapters.readers.dates import parse_date
-from sumgate.adapters.readers.markup import html_to_text, plain_text
+from sumgate.adapters.readers.markup import editorial_notes, html_to_text, plain_text
 from sumgate.adapters.readers.names import field_named
 from sumgate.adapters.readers.record import Record, as_json
 from sumgate.agents.errors import SkipArticle
@@ -15,6 +15,8 @@ from sumgate.schemas.base import digest
 
 MAX_FEED_BYTES = 32_000_000
 MAX_FEED_TAGS = 200_000
+MAX_FEED_ENTRIES = 50_000
+MAX_FEED_PIECES = 1_500_000
 _WHOLE_STORY = 600
 """A description this long is taken for the story: some feeds have no other place for it."""
 _CLOSED = re.compile(rb"</(?:\w+:)?(?:rss|feed|RDF)\s*>")
@@ -31,6 +33,10 @@ def feed_records(raw: bytes) -> Iterator[Record]:
     narrow = raw.replace(b"\0", b"")  # So that the same searches serve UTF-16.
     if narrow.count(b"<") > MAX_FEED_TAGS:
         raise oversized("the feed", MAX_FEED_TAGS, "tags")
+    if narrow.count(b"<item") + narrow.count(b"<entry") > MAX_FEED_ENTRIES:
+        raise oversized("the feed", MAX_FEED_ENTRIES, "entries")
+    if narrow.count(b"&") + narrow.count(b"\n") + narrow.count(b"\r") - narrow.count(b"\r\n") > MAX_FEED_PIECES:
+        raise oversized("the feed", MAX_FEED_PIECES, "lines and entities")
     if re.search(rb"<!ENTITY\s", narrow):
         raise SkipArticle("unreadable", "the XML declares entities, and the limit for those is none")
     # A stream, because feedparser would open or fetch a string that looks like a path or an address.
@@ -75,6 +81,8 @@ def _record(entry: dict[str, Any], language: str | None, whole_feed: dict[str, A
     fault = None
     try:
         fields |= _story(entry)
+        if notes := _notes(entry):
+            fields["ednote"] = notes
     except SkipArticle as error:
         fault = error
     return Record(fields, as_json(fields), fault=fault, converted=True)
@@ -99,6 +107,12 @@ def _story(entry: dict[str, Any]) -> dict[str, str]:
     if len(content) > len(description):
         return {"body": content}
     return {"body": description} if len(description) >= _WHOLE_STORY else {"body": "", "description": description}
+
+
+def _notes(entry: dict[str, Any]) -> list[str]:
+    own = [note for key, note in entry.items() if key.endswith("ednote") and isinstance(note, str)]
+    texts = [content.get("value", "") for content in entry.get("content", ())] + [entry.get("summary", "")]
+    return own + [note for text in texts for note in editorial_notes(text)]
 
 
 def _text(detail: dict[str, Any]) -> str:

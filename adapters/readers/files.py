@@ -14,10 +14,11 @@ from typing import BinaryIO
 from w3lib.encoding import read_bom
 
 from sumgate.adapters.readers.arrivals import take_in
-from sumgate.adapters.readers.formats import BY_EXTENSION, Columns, format_of, records_of
-from sumgate.adapters.readers.names import FIELDS, field_named, follow, layout_of, route_to
+from sumgate.adapters.readers.formats import BY_EXTENSION, format_of, records_of
+from sumgate.adapters.readers.names import FIELDS, field_named, fold, follow, layout_of, route_to
 from sumgate.adapters.readers.options import DEFAULT_OPTIONS, Format, ReadOptions
 from sumgate.adapters.readers.record import Record
+from sumgate.adapters.readers.table_header import Columns
 from sumgate.agents.errors import BadSettings, SkipArticle
 from sumgate.agents.intake import storable
 from sumgate.schemas.base import digest, utcnow
@@ -54,12 +55,14 @@ def article_columns(options: ReadOptions) -> Columns:
             return sum(bool(field_named(name)) for name in names) + len(mapped)
         return 0
 
-    return Columns(
-        rate,
-        " and ".join(
-            ["a body column (body, text or content)"] * ("body" not in options.mapping) + [*map(repr, mapped)]
-        ),
-    )
+    def holds_text(name: str) -> bool:
+        return any(
+            fold(options.mapping[ours]) == fold(name) if ours in options.mapping else field_named(name) == ours
+            for ours in ("body", "draft")
+        )
+
+    wanted = ["a body column (body, text or content)"] * ("body" not in options.mapping) + [*map(repr, mapped)]
+    return Columns(rate, " and ".join(wanted), holds_text)
 
 
 def _articles(path: Path, options: ReadOptions) -> Iterator[Arrival | Refusal]:

@@ -3,7 +3,6 @@
 import io
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 from typing import BinaryIO
 
 from sumgate.adapters.readers.feeds import MAX_FEED_BYTES, feed_records
@@ -12,7 +11,8 @@ from sumgate.adapters.readers.options import Format
 from sumgate.adapters.readers.pages import page_fields
 from sumgate.adapters.readers.prose import prose_fields
 from sumgate.adapters.readers.record import MAX_RECORD, Record, wrong_encoding
-from sumgate.adapters.readers.tables import HEADER_WITHIN, Rating, find_header, table_records
+from sumgate.adapters.readers.table_header import HEADER_WITHIN, Columns, find_header
+from sumgate.adapters.readers.tables import table_records
 from sumgate.agents.errors import SkipArticle
 from sumgate.agents.intake import oversized
 
@@ -30,14 +30,6 @@ _FEED = re.compile(r"<(?:\w+:)?(?:rss|feed|RDF|entry)[\s>]")
 _PAGE = re.compile(r"<(?:!doctype html|html|head|body)[\s>]", re.IGNORECASE)
 _BARE_NAMES = re.compile(r'(?:[\w"-]+(?:[,;\t|][\w"-]*)+|[a-z_"]+)[\r\n]')
 _BINARY = ("%PDF", "PK\x03\x04", "{\\rtf", "\x1f")
-
-
-@dataclass(frozen=True, slots=True)
-class Columns:
-    """What a table's header must name."""
-
-    rate: Rating
-    wanted: str
 
 
 def format_of(head: str, columns: Columns) -> Format:
@@ -68,7 +60,7 @@ def records_of(stream: BinaryIO, format: Format, encoding: str, columns: Columns
         elif format in ("json", "csv"):
             text = io.TextIOWrapper(stream, encoding, errors="surrogateescape", newline="")
             try:
-                yield from json_records(text) if format == "json" else table_records(text, columns.rate, columns.wanted)
+                yield from json_records(text) if format == "json" else table_records(text, columns)
             finally:
                 if not stream.closed:
                     text.detach()

@@ -10,11 +10,12 @@ from typing import Any, TextIO
 
 from pydantic_core import from_json
 
+from sumgate.adapters.readers.embargoes import Tucked
 from sumgate.adapters.readers.json_values import Values
 from sumgate.adapters.readers.lines import ends_line, lines_of, pieces_of
 from sumgate.adapters.readers.names import field_named
 from sumgate.adapters.readers.record import MAX_FIELDS, MAX_RECORD, Record, as_json, shown, undecodable
-from sumgate.adapters.readers.values import status
+from sumgate.adapters.readers.values import embargo, status
 from sumgate.agents.errors import SkipArticle
 from sumgate.agents.intake import MAX_NESTING, oversized
 
@@ -148,7 +149,18 @@ def _restriction(wrapper: Any) -> str | None:
             name = field_named(key) if value else None
             if name == "embargo" or (name == "status" and status([(key, value)]) in ("withheld", "canceled")):
                 return str(key)
-    return None
+    try:
+        tucked = Tucked(_without_stories(wrapper) if isinstance(wrapper, dict) else {})
+        return "embargo" if tucked.announced(None, embargo(tucked.named, None)) else None
+    except SkipArticle:
+        return "embargo"
+
+
+def _without_stories(wrapper: dict[str, Any]) -> dict[str, Any]:
+    around = {key: value for key, value in wrapper.items() if not (key in _LISTS and isinstance(value, list))}
+    if isinstance(inner := around.get("response"), dict):
+        around["response"] = {key: value for key, value in inner.items() if key not in _LISTS}
+    return around
 
 
 def _broken(text: str, line: int | None, error: ValueError) -> Record:

@@ -7,7 +7,7 @@ from sumgate.adapters.readers.lines import ends_line
 from sumgate.adapters.readers.record import MAX_RECORD
 
 _VALUE_START = re.compile(r"[^\s,]")
-_STRUCTURE = re.compile(r'["\[\]{}]')
+_STRUCTURE = re.compile(r'["\]}]|[\[{][^"\]}]*')
 _SCALAR_END = re.compile(r'["\],\r\n]')
 _STRING_STOP = re.compile(r'(?:[^"\\\r\n]+|\\[^\r\n]){0,1000}')
 
@@ -43,7 +43,7 @@ class Values:
             if mark == '"':
                 self._skip_string()
             else:
-                depth += 1 if mark in "[{" else -1
+                depth += mark.count("[") + mark.count("{") or -1
         return not depth
 
     def _skip_scalar(self, mark: str | None) -> bool:

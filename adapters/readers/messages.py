@@ -11,10 +11,11 @@ from typing import Any
 from pydantic_core import to_jsonable_python
 
 from sumgate.adapters.readers.arrivals import take_in
-from sumgate.adapters.readers.formats import Columns, format_of, records_of
+from sumgate.adapters.readers.formats import format_of, records_of
 from sumgate.adapters.readers.json_records import beginning, parse_records
 from sumgate.adapters.readers.options import DEFAULT_OPTIONS, ReadOptions
 from sumgate.adapters.readers.record import MAX_RECORD, Record, shown
+from sumgate.adapters.readers.table_header import Columns
 from sumgate.agents.errors import SkipArticle
 from sumgate.agents.intake import OWN_MARK, oversized
 from sumgate.schemas.article import Article

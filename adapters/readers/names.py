@@ -41,6 +41,7 @@ _NINJS = frozenset(
     {"bodies", "headlines", "descriptions", "bodyxhtml", "versioncreated", "pubstatus", "renditions", "eventdetails"}
 )
 _NOT_ALPHANUMERIC = re.compile(r"[\W_]+")
+_LONGEST_NAME = 200
 
 Mapping = tuple[tuple[str, str], ...]
 Route = tuple[str, ...]
@@ -49,7 +50,12 @@ Route = tuple[str, ...]
 
 def fold(name: str) -> str:
     """`Published At`, `published_at` and `publishedAt` are one name."""
-    return _NOT_ALPHANUMERIC.sub("", unicodedata.normalize("NFKC", name)).casefold()
+    return _folded(name[:_LONGEST_NAME])
+
+
+@lru_cache(maxsize=4096)
+def _folded(name: str) -> str:
+    return _NOT_ALPHANUMERIC.sub("", unicodedata.normalize("NFKC", name)[:_LONGEST_NAME]).casefold()
 
 
 def kill_flag(key: str) -> str | None:

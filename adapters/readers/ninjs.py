@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 from typing import Any
 
-from sumgate.adapters.readers.markup import html_to_text, plain_text
+from sumgate.adapters.readers.markup import html_to_text, limit_escapes, plain_text
 from sumgate.adapters.readers.names import fold
-from sumgate.adapters.readers.prose import rendered
+from sumgate.adapters.readers.prose import limit_markdown, rendered
 from sumgate.agents.intake import storable
 
 _MAX_BODIES = 16
@@ -45,9 +46,11 @@ class Item:
     def best_body(self) -> tuple[str, bool] | None:
         """The fullest rendition as text, and whether that differs from what was sent."""
         known, other = [], []
-        for count, (label, sent) in enumerate(self._bodies()):
-            if count == _MAX_BODIES:
-                break
+        renditions = list(islice(self._bodies(), _MAX_BODIES))
+        # The limits are on the item, or each of its bodies could take all the time that they allow.
+        limit_escapes("".join(sent for _, sent in renditions))
+        limit_markdown("".join(sent for label, sent in renditions if "markdown" in label))
+        for label, sent in renditions:
             if re.search(r"html|\bnitf", label):
                 known.append((html_to_text(storable(sent)), sent))
             elif "markdown" in label:

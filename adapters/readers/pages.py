@@ -5,7 +5,7 @@ import warnings
 from itertools import islice
 from typing import Any
 
-from sumgate.adapters.readers.markup import RAISED, html_to_text
+from sumgate.adapters.readers.markup import RAISED, editorial_notes, html_to_text
 from sumgate.adapters.readers.names import field_named, fold
 from sumgate.adapters.readers.options import DEFAULT_OPTIONS
 from sumgate.adapters.readers.record import wrong_encoding
@@ -28,6 +28,8 @@ _BANNER = re.compile(r"cookie|consent|gdpr|onetrust|didomi|sp_message|\bcmp\b", 
 _NOTE = re.compile("ed-?note|editorial-note", re.IGNORECASE)
 _ON_CONSENT = re.compile("cookie|consent|privac|datenschutz|クッキー|쿠키", re.IGNORECASE)
 _COPYRIGHT = re.compile(r"(?:copyright )?(?:©|\(c\)) ?\d{4}|copyright \d{4}", re.IGNORECASE)
+_MOST_BANNERS = 1_000
+_BANNER_TEXT = 6_000
 _BUTTONS = 60
 """A banner has about this many characters beside its notice."""
 _WHOLE_PAGE = re.compile(r"\s*<(?:!doctype html|html)[\s>]", re.IGNORECASE)
@@ -67,7 +69,7 @@ def page_story(page: str) -> dict[str, Any]:
         screen(visible)
         raise SkipArticle("not_a_story", "the page holds no story: it is an index, or a script was to fill it in")
     screen_for_paywall(f"{fields['body']}\n{walls}")
-    return fields
+    return {**fields, "ednote": editorial_notes(page)}
 
 
 def _extract(page: str) -> tuple[dict[str, Any], str]:
@@ -102,13 +104,17 @@ def _extract(page: str) -> tuple[dict[str, Any], str]:
 
 
 def _clear_furniture(tree: Any) -> None:
+    labelled = [(element, _label(element)) for element in tree.xpath("//body//*[@id or @class]")]
+    # Each suspect's whole text is read, and they may nest.
+    suspects = islice((element for element, label in labelled if _BANNER.search(label)), _MOST_BANNERS)
+    # A class such as "consent-pending" may be on the story's own wrapper.
+    furniture = [element for element in suspects if _ON_CONSENT.search(element.text_content()[:_BANNER_TEXT])]
+    furniture += [element for element, label in labelled if _NOTE.search(label)]
     banners = [
         element
-        for element in tree.xpath("//body//*[@id or @class]")
-        if _is_labelled_furniture(element)
+        for element in furniture
         # A story about cookies has the word among its own classes.
-        and element.tag not in ("article", "main")
-        and not element.xpath("boolean(.//h1 | .//article)")
+        if element.tag not in ("article", "main") and not element.xpath("boolean(.//h1 | .//article)")
     ]
     worded = tree.xpath("//body//*[self::p or self::div or self::span][not(ancestor::article)]")
     banners += islice(map(_banner_around, filter(_is_notice, worded)), 10)
@@ -117,10 +123,8 @@ def _clear_furniture(tree: Any) -> None:
             element.drop_tree()
 
 
-def _is_labelled_furniture(element: Any) -> bool:
-    label = f"{element.get('id', '')} {element.get('class', '')}"
-    # A class such as "consent-pending" may be on the story's own wrapper.
-    return bool(_NOTE.search(label) or (_BANNER.search(label) and _ON_CONSENT.search(element.text_content())))
+def _label(element: Any) -> str:
+    return f"{element.get('id', '')} {element.get('class', '')}"
 
 
 def _is_notice(element: Any) -> bool:

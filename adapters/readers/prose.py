@@ -11,6 +11,8 @@ from sumgate.agents.intake import MAX_BODY_CHARACTERS, MAX_NESTING, oversized
 MAX_FRONT_MATTER = 16_000
 MAX_MARKDOWN = 2 * MAX_BODY_CHARACTERS
 MAX_MARKS = 30_000
+MAX_SIGNS = 100_000
+"""The parser tries each of its rules at every one of these."""
 _FRONT_MATTER = re.compile(r"(---|\+\+\+) *\n(.*?)\n(?:\1|\.\.\.) *(?:\n|$)", re.DOTALL)
 _OPENS_FRONT_MATTER = re.compile(r"(?:---|\+\+\+)\n[a-z_]+ ?[:=]")
 _HEADLINE = re.compile(r"<h1>(.*?)</h1>", re.DOTALL)
@@ -38,14 +40,20 @@ def prose_fields(text: str, *, markdown: bool) -> dict[str, Any]:
 
 def rendered(text: str) -> str:
     """Markdown as HTML. Raises `SkipArticle` past the limits."""
-    if len(text) > MAX_MARKDOWN:
-        raise oversized("the Markdown", MAX_MARKDOWN, "characters")
-    if sum(map(text.count, "[]*_`~|<>\n")) > MAX_MARKS:
-        raise oversized("the Markdown", MAX_MARKS, "lines and marks")
+    limit_markdown(text)
     from markdown_it import MarkdownIt
 
     page: str = MarkdownIt("commonmark").enable(["table", "strikethrough"]).render(text)
     return page
+
+
+def limit_markdown(text: str) -> None:
+    if len(text) > MAX_MARKDOWN:
+        raise oversized("the Markdown", MAX_MARKDOWN, "characters")
+    if sum(map(text.count, "[]*_`~|<>\n")) > MAX_MARKS:
+        raise oversized("the Markdown", MAX_MARKS, "lines and marks")
+    if sum(map(text.count, "!#$%&+-:=@\\^{}")) > MAX_SIGNS:
+        raise oversized("the Markdown", MAX_SIGNS, "punctuation signs")
 
 
 def _front_matter(text: str, *, toml: bool) -> dict[str, Any]:

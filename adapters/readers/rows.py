@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import Any
 
 from sumgate.adapters.readers.files import file_records, require_readable
-from sumgate.adapters.readers.formats import Columns
 from sumgate.adapters.readers.names import fold, follow, route_to
 from sumgate.adapters.readers.options import DEFAULT_OPTIONS, ReadOptions
+from sumgate.adapters.readers.table_header import Columns
 from sumgate.agents.errors import BadSettings, SkipArticle
 from sumgate.agents.intake import storable
 
@@ -43,7 +43,10 @@ def _rows(path: Path, required: Sequence[str], options: ReadOptions) -> Iterator
         found = _renamed(dict.fromkeys(names, "cell"), required, options)
         return len(found) if all(name in found for name in required) else 0
 
-    columns = Columns(rate, f"the columns {', '.join(required)}")
+    def holds_text(name: str) -> bool:
+        return bool(_renamed({name: "cell"}, required, options).keys() & {"source", "summary", "text"})
+
+    columns = Columns(rate, f"the columns {', '.join(required)}", holds_text)
     for record in file_records(path, options, columns, prose="json"):
         line = record.line or 1
         try:

@@ -1,54 +1,53 @@
 """CSV and TSV as spreadsheets save them."""
 
 import csv
+import io
 import re
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import chain
 from typing import TextIO
 
+from sumgate.adapters.readers.broken_rows import OpenRow, ends_unquoted, is_cut_at_separator
 from sumgate.adapters.readers.lines import lines_of, pieces_of
 from sumgate.adapters.readers.names import field_named, fold
 from sumgate.adapters.readers.record import MAX_FIELDS, MAX_RECORD, Record, as_json, shown, undecodable
+from sumgate.adapters.readers.table_header import HEADER_WITHIN, LONGEST_NAME, Columns, Header, find_header, trimmed
 from sumgate.agents.errors import SkipArticle
 from sumgate.agents.intake import oversized
 
-HEADER_WITHIN = 30
-_TITLE = 80
 _OPENS_ROW = re.compile(r"(?=[^\s\d]*\d)\S+\t")
 _WHOLE_WITH_POINT = re.compile(r"\s*(\d+)\.0\s*")
 _ROUNDED = re.compile(r"\s*\d(?:[.,]\d+)?E\+\d+\s*", re.IGNORECASE)
 
-Rating = Callable[[list[str]], int]
-"""How many wanted columns a row names; 0 if it lacks one that is needed."""
+
+@dataclass(slots=True)
+class _Held:
+    """A row that is kept back until the next line shows whether it has ended."""
+
+    record: Record
+    row: OpenRow
+    text: io.StringIO
+    runs_to: int | None = None
+
+    def add(self, text: str) -> None:
+        if self.text.tell() <= MAX_RECORD:
+            self.text.write(text)
+
+    def released(self) -> Record:
+        if self.runs_to:
+            problem = (
+                f"the row seems to run on to line {self.runs_to}: quote a cell that holds a line break. "
+                "If these are separate rows, give each all of its separators"
+            )
+            self.record.fault = SkipArticle("unreadable", problem)
+            self.record.original = _broken(self.text.getvalue()) if self.text.tell() <= MAX_RECORD else None
+        return self.record
 
 
-@dataclass(frozen=True, slots=True)
-class Header:
-    line: int
-    names: list[str]
-    delimiter: str
-    spaced: bool
-
-
-def find_header(lines: Iterable[str], rate: Rating) -> Header | None:
-    """The first row that names the columns, which also settles the delimiter. A title may name one by chance."""
-    best, most = None, 0
-    for number, line in enumerate(lines, 1):
-        for delimiter in ",;\t|" if len(line) < 50_000 else "":
-            with suppress(csv.Error):
-                names = _trimmed(next(csv.reader([line], delimiter=delimiter, skipinitialspace=True), []))
-                if len(names) <= MAX_FIELDS and (rating := rate(names)) > most:
-                    best, most = Header(number, names, delimiter, f"{delimiter} " in line), rating
-        # Whatever is above the header is passed over, so a story must never be.
-        if best and (most > 1 or len(line) > _TITLE):
-            break
-    return best
-
-
-def table_records(text: TextIO, rate: Rating, wanted: str) -> Iterator[Record]:
+def table_records(text: TextIO, columns: Columns) -> Iterator[Record]:
     csv.field_size_limit(max(csv.field_size_limit(), 2 * MAX_RECORD))
     lines = lines_of(pieces_of(text))
     top, size = [], 0
@@ -57,18 +56,19 @@ def table_records(text: TextIO, rate: Rating, wanted: str) -> Iterator[Record]:
         size += len(line)
         if len(top) == HEADER_WITHIN or size > MAX_RECORD:
             break
-    if header := find_header(top, rate):
-        yield from _Rows(header, chain(top[header.line :], lines), rate)
+    if header := find_header(top, columns.rate):
+        yield from _Rows(header, chain(top[header.line :], lines), columns)
     elif first := next((line.strip() for line in top if line.strip()), None):
         problem = (
-            f"no header row with {wanted}; the file starts with {shown(first)}. Name columns with --map FIELD=NAME"
+            f"no header row with {columns.wanted}; the file starts with {shown(first)}. "
+            "Name columns with --map FIELD=NAME"
         )
         yield Record(line=1, fault=undecodable(first) or SkipArticle("unreadable", problem))
 
 
 class _Rows:
-    def __init__(self, header: Header, lines: Iterator[str], rate: Rating) -> None:
-        self._rate = rate
+    def __init__(self, header: Header, lines: Iterator[str], columns: Columns) -> None:
+        self._columns = columns
         self._header = header
         self._lines = lines
         self._line = header.line + 1
@@ -84,8 +84,39 @@ class _Rows:
         # Two columns of one name stay two: either may hold the kill.
         self._keys = [name + " " * names[:at].count(name) for at, name in enumerate(names)]
         self._ids = [key for key in self._keys if field_named(key) == "id"]
+        self._texts = [at for at, name in enumerate(names) if self._columns.holds_text(name)]
 
     def __iter__(self) -> Iterator[Record]:
+        held: _Held | None = None
+        for record, cells in self._rows():
+            text = "".join(self._taken)
+            if held and (not text.strip() or (record and cells and held.row.takes(cells))):
+                held.add(text)
+                if record:
+                    held.runs_to, self._after_fault = self._line + len(self._taken) - 1, False
+                continue
+            if held:
+                yield held.released()
+            held = self._hold(record, cells, text) if record else None
+            if record and not held:
+                yield record
+        if held:
+            yield held.released()
+
+    def _hold(self, record: Record, cells: list[str], text: str) -> _Held | None:
+        # Where the text comes first, no id tells a broken row's last paragraph from the next story.
+        if (self._after_fault and 0 not in self._texts) or not (
+            cells and ends_unquoted(cells, text, self._header.delimiter)
+        ):
+            return None
+        if not (row := OpenRow(cells, len(self._keys), self._texts)).may_go_on:
+            return None
+        held = _Held(record, row, io.StringIO(newline=""))
+        held.add(text)
+        return held
+
+    def _rows(self) -> Iterator[tuple[Record | None, list[str]]]:
+        """Each row's record, None for a blank row or a header, and its cells as far as they can be told."""
         while True:
             self._line += len(self._taken)
             self._taken = []
@@ -94,18 +125,25 @@ class _Rows:
             try:
                 cells = next(reader, None)
             except csv.Error:
-                yield self._misquoted()
+                yield self._misquoted(), self._roughly()
             except SkipArticle as fault:
-                yield self._too_long(fault)
+                yield self._too_long(fault), []
             else:
                 if cells is None:
                     return
                 if self._ran_together():
-                    yield self._misquoted()
+                    yield self._misquoted(), self._roughly()
                 elif self._is_header(cells):
-                    self._name_columns(_trimmed(cells))
-                elif any(map(str.strip, cells)):
-                    yield self._record(cells)
+                    self._name_columns(trimmed(cells))
+                    yield None, cells
+                else:
+                    # A fence comes along when a table is copied from a page.
+                    yield self._record(cells) if "".join(cells).strip() not in ("", "```") else None, cells
+
+    def _roughly(self) -> list[str]:
+        with suppress(csv.Error):
+            return next(csv.reader(self._taken[:1], delimiter=self._header.delimiter), [])
+        return []
 
     def _ran_together(self) -> bool:
         """In TSV with no quoting, one story's opening quotation mark may pair with a later story's."""
@@ -117,9 +155,9 @@ class _Rows:
         """Exports that were joined repeat their header, not always with the same columns."""
         if cells[: len(self._keys)] == self._names and len(cells) <= MAX_FIELDS:
             return True
-        if len(cells) > MAX_FIELDS or max(map(len, cells), default=0) > _TITLE:
+        if len(cells) > MAX_FIELDS or max(map(len, cells), default=0) > LONGEST_NAME:
             return False
-        return len(self._folded.intersection(map(fold, cells))) > 1 and self._rate(cells) > 1
+        return len(self._folded.intersection(map(fold, cells))) > 1 and self._columns.rate(cells) > 1
 
     def _feed(self) -> Iterator[str]:
         size = 0
@@ -157,7 +195,7 @@ class _Rows:
             return self._record(cells)  # Much TSV has no quoting at all, and a story may open with a quotation.
         self._after_fault = True
         problem = 'a quoted cell is not closed, or holds a quotation mark that is not doubled ("")'
-        return Record(self._beginning(), text, self._line, fault=SkipArticle("unreadable", problem))
+        return Record(self._beginning(), _broken(text), self._line, fault=SkipArticle("unreadable", problem))
 
     def _beginning(self) -> dict[str, str]:
         """The cells before the first quote. They may name the story whose correction this was."""
@@ -165,19 +203,24 @@ class _Rows:
         return dict(zip(self._keys, cells, strict=False))
 
     def _record(self, cells: list[str]) -> Record:
-        width = len(self._keys)
+        width, text = len(self._keys), "".join(self._taken)
         fields = dict(zip(self._keys, cells + [""] * (width - len(cells)), strict=False))
         if self._after_fault and len(cells) == width and any(len(fields[key].split()) > 2 for key in self._ids):
             fault = SkipArticle("unreadable", "this seems to be a paragraph of the broken row above it")
-            return Record({}, "".join(self._taken), self._line, fault=fault)
+            return Record({}, _broken(text), self._line, fault=fault)
         if any(map(str.strip, cells[width:])) or (self._after_fault and len(cells) < width):
             problem = f"the row has {len(cells)} cells and the header {width}: quote a cell that holds the separator"
             # After a broken row this may be a paragraph of it, and its first words are no story's id.
             known = {} if self._after_fault else dict(list(fields.items())[:1])
-            return Record(known, "".join(self._taken), self._line, fault=SkipArticle("unreadable", problem))
+            return Record(known, _broken(text), self._line, fault=SkipArticle("unreadable", problem))
         self._after_fault = False
         original = as_json(fields)
         record = Record(fields, original, self._line, fault=undecodable(original), one_story=True)
+        if is_cut_at_separator(cells, text, self._header.delimiter, self._texts):
+            record.original = _broken(text)
+            record.fault = SkipArticle(
+                "unreadable", "a sentence runs on into the next column: quote a cell that holds the separator"
+            )
         for key, cell in fields.items():
             # The same table saved on Windows must not pass for a correction of every story.
             if "\r" in cell:
@@ -191,8 +234,9 @@ class _Rows:
         return record
 
 
-def _trimmed(cells: list[str]) -> list[str]:
-    return cells[: max((at for at, cell in enumerate(cells, 1) if cell.strip()), default=0)]
+def _broken(text: str) -> str:
+    """The original of a row whose cells are in doubt. As bare text, a replay would take it for a story."""
+    return as_json({"broken_row": text})
 
 
 def _is_unclosed(cells: list[str]) -> bool:

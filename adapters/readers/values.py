@@ -94,7 +94,7 @@ def embargo(named: Named, order: DateOrder | None) -> datetime | None:
             moment = _date("embargo", key, value, order)
             if not isinstance(moment, datetime) or moment.tzinfo is None:
                 problem = "has no time zone, so it is ambiguous: write it as 2024-01-31T09:00:00+01:00"
-                raise SkipArticle("ambiguous", f"the embargo {shown(value)} {problem}")
+                raise SkipArticle("ambiguous", f"the embargo {shown(value)} in {shown(key)} {problem}")
             times.append(moment)
     if flag and not times:
         raise SkipArticle("ambiguous", f"{shown(flag)} says there is an embargo, but not when it ends")

@@ -50,8 +50,17 @@ def test_nesting_that_would_exhaust_the_parser_is_refused():
         ("a.rss", "<rss>" + "<a>" * 200_001, "200,000 tags"),
         ("a.md", "[" * 30_001, "30,000 lines and marks"),
         ("a.html", "<div>" * 300 + "deep", "250 levels"),
+        ("a.html", f"<p {' '.join(f'a{n}=b' for n in range(257))}>text", "256 attributes"),
+        ("a.html", "<p>" + "&#1;" * 400_001, "400,000 tags and entities"),
+        ("a.txt", "&amp;" * 400_001, "400,000 tags and entities"),
+        ("a.html", "<p>" + "a " * 800_001, "800,000 characters"),
+        ("a.rss", "<rss>" + "<item/>" * 50_001, "50,000 entries"),
+        ("a.md", "a!" * 100_001, "100,000 punctuation signs"),
+        ("a.rss", "<rss>" + "&\n" * 750_001, "1,500,000 lines and entities"),
+        ("a.json", json.dumps({"bodies": [{"role": "markdown", "value": "![" * 9_000}] * 4}), "30,000 lines and marks"),
+        ("a.json", json.dumps({"body": STORY, "items": [{"embargo": True}] * 201}), "200 notes and embargoes"),
     ],
-    ids=range(5),
+    ids=range(14),
 )
 def test_a_file_that_would_be_slow_to_parse_is_refused_first(tmp_path, name, content, limit):
     (rejected,) = read(tmp_path, name, content)
@@ -92,3 +101,7 @@ def test_memory_does_not_grow_with_the_file(tmp_path, name, start, row):
     tracemalloc.stop()
     assert count == 1_000
     assert peak < path.stat().st_size / 3
+
+
+def test_a_long_name_or_a_long_gap_in_markup_is_no_fault():
+    assert article({"body": f"<p>{STORY[:3]}{chr(13) * 500_000}{STORY[3:20]}</p>", "ﷺ" * 100_000: 1}).body == STORY[:20]

@@ -1,11 +1,13 @@
 import csv
 import io
+import json
 from datetime import date
 
 import pytest
 
+from sumgate.adapters.readers import read_rows
 from sumgate.schemas.article import Article
-from tests.readers.samples import FIRST, SECOND, STORY, article, ids, read
+from tests.readers.samples import FIRST, SECOND, STORY, article, ids, read, rejection
 
 HEADER = ["id", "title", "body", "published_at", "revision"]
 ROWS = [["1", 'The "new" harbour; open', STORY, "2024-01-31", "2"], ["2", "", SECOND, "", ""]]
@@ -132,3 +134,77 @@ def test_a_kill_in_the_first_of_two_status_columns_counts(tmp_path):
 def test_a_rejected_row_can_be_sent_again_by_itself(tmp_path):
     (rejected,) = read(tmp_path, "a.csv", f"id;body;date\n1;{FIRST};01/02/2024\n")
     assert article(rejected.original.encode(), date_order="dmy").published_at == date(2024, 2, 1)
+
+
+THIRD = "The pier will be painted in July."
+BROKEN = {
+    "in the last column": f"id,body\n1,{SECOND}\n{THIRD}\n2,{SECOND}\n",
+    "between paragraphs": f"id,body\r\n1,{SECOND}\r\n\r\n{THIRD}\r\n\r\n{THIRD}\r\n2,{SECOND}\r\n",
+    "in a middle column": f"id,body,date\n1,{SECOND}\n{THIRD},2024-01-31\n2,{SECOND}\n",
+    "at the body's end": f"id,body,embargo\n1,{SECOND}\n,2034-01-31T09:00Z\n2,{SECOND}\n",
+    "in the first column": f"body,id\n{SECOND}\n{THIRD},1\n{SECOND},2\n",
+    "in the title": f"id,title,body,notes\n1,Harbour\nreopens,{SECOND},{THIRD}\n2,,{SECOND}\n",
+    "before a comma": f"id,body\n1,{SECOND}\nHowever, the pier is shut.\n2,{SECOND}\n",
+    "after a comma": f"id,body,title\n1,{FIRST}\n{THIRD},Harbour\n2,{SECOND}\n",
+    "before a number": f"id,body\n1,{SECOND}\nAbout 1,000 people came.\n2,{SECOND}\n",
+    "before a quotation": f'id,body,date\n1,{SECOND}\n"We are open," she said.,2024-01-31\n2,{SECOND}\n',
+    "before a subheading": f"id\tbody\n1\t{FIRST}\nBackground\n{THIRD}\n2\t{SECOND}\n",
+    "in mid-sentence": f"id;body;title\n1;The harbour reopened\non Monday.;{THIRD}\n2;{SECOND}\n",
+    "in Japanese": f"id,body\n1,港は月曜日に再開した。\n桟橋は六月に修理される。\n2,{SECOND}\n",
+}
+
+
+@pytest.mark.parametrize("where", BROKEN)
+def test_a_row_with_an_unquoted_line_break_is_refused_whole_and_costs_no_other(tmp_path, where):
+    rejected, story = read(tmp_path, "a.csv", BROKEN[where])
+    assert (rejected.reason, rejected.line, story.id, story.body) == ("unreadable", 2, "2", SECOND)
+    assert "line break" in rejected.detail
+    assert json.loads(rejected.original)["broken_row"] == "".join(BROKEN[where].splitlines(keepends=True)[1:-1])
+    assert rejection(rejected.original.encode()).reason == "empty"
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        f"id,body,date\n1,{SECOND}\n2,{THIRD}\n",
+        f"id,body,date,url\nharbour,{SECOND}\n\nurn:x:7,{THIRD},2024-01-31\n",
+        f"id,body,date\n1,{SECOND}\n,{THIRD}\n",
+        f"id,body\n1,{SECOND}\n2, {THIRD}\n",
+        f"id,body\na, {SECOND}\nb, {THIRD}\n",
+        f"title,body,date\nHarbour reopens,{SECOND}\nPier to get new paint,{THIRD}\n",
+        f"title,body,date\nHarbour reopens,{SECOND}\nWhen is the pier painted?,{THIRD}\n",
+        f'title,body\nHarbour reopens,{SECOND}\n"Pier to get\nnew paint",{THIRD}\n',
+        f'body,title\n"{SECOND}"\n{THIRD},Pier\n',
+        f"```csv\nid,body\n1,{SECOND}\n2,{THIRD}\n```\n",
+        f"body,title\n{SECOND},Harbour\n{THIRD}\n",
+    ],
+    ids=range(11),
+)
+def test_rows_may_leave_out_their_empty_last_cells(tmp_path, content):
+    assert [each.body.strip() for each in read(tmp_path, "a.csv", content)] == [SECOND, THIRD]
+
+
+def test_a_short_kill_an_empty_row_or_a_padded_footer_is_no_part_of_the_story_above(tmp_path):
+    content = f"id,status,body,url\n1,,{SECOND}\n2,killed\n3,,{THIRD}\n4\n5,,{THIRD}\nExported on Monday,,,\n"
+    assert ids(read(tmp_path, "a.csv", content)) == ["1", "2", "3", "empty", "5", "empty"]
+
+
+def test_a_kill_counts_though_its_body_has_a_line_break(tmp_path):
+    (notice,) = read(tmp_path, "a.csv", f"id,status,body\n1,killed,{SECOND}\n{THIRD}\n")
+    assert notice.status == "canceled"
+
+
+def test_an_unquoted_comma_does_not_push_half_the_body_into_an_omitted_cell(tmp_path):
+    (rejected,) = read(tmp_path, "a.csv", f"id,body,title\n1,{FIRST}\n")
+    assert (rejected.reason, rejected.article_id, "separator" in rejected.detail) == ("unreadable", "1", True)
+
+
+def test_a_line_break_is_seen_in_a_mapped_body_and_in_a_summary_to_judge(tmp_path):
+    assert ids(read(tmp_path, "a.csv", f"id,copy\n1,{SECOND}\n{THIRD}\n", mapping={"body": "copy"})) == ["unreadable"]
+    (path := tmp_path / "b.csv").write_text(f"id,source,summary\n1,{SECOND},{SECOND}\n{THIRD}\n")
+    (row,) = read_rows(path, ("source", "summary"))
+    assert (row.id, "line break" in row.detail) == ("1", True)
+
+
+def test_the_end_of_a_sentence_is_not_taken_for_a_body(tmp_path):
+    assert ids(read(tmp_path, "a.csv", f"title,body\n{FIRST}\n")) == ["unreadable"]
