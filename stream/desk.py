@@ -19,6 +19,7 @@ from dataclasses import dataclass, field
 from itertools import islice
 
 from sumgate.agents.desk import Desk, Output
+from sumgate.agents.desk.replays import is_overtaken
 from sumgate.agents.errors import BadSettings
 from sumgate.schemas.base import utcnow
 from sumgate.schemas.events import Published, Rejected, Review
@@ -28,7 +29,6 @@ from sumgate.stream.alarms import Alarms
 from sumgate.stream.decoding import Decoder
 from sumgate.stream.delivery import Message, Stage
 from sumgate.stream.outbox import Record, record
-from sumgate.stream.resubmission import is_overtaken
 from sumgate.stream.topics import Topic
 
 log = logging.getLogger(__name__)
@@ -95,7 +95,6 @@ class _Driver:
             story = Story.model_validate_json(row.story) if row.story else None
             if is_overtaken(message, story):
                 log.info("not replayed: %.200r has come in since that input was rejected", message.article_id)
-                continue
             step = self._desk.take(story, message, utcnow())
             if step.story is not story:
                 wake_at = step.story and step.story.wake_at

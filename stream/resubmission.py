@@ -6,10 +6,9 @@ from datetime import datetime
 
 from sumgate.adapters.readers import ReadOptions, read_message
 from sumgate.adapters.readers.options import DateOrder
-from sumgate.schemas.article import Article
+from sumgate.agents.desk.replays import as_replayed
 from sumgate.schemas.events import Rejected
-from sumgate.schemas.messages import Arrival, DeskMessage, Refusal
-from sumgate.schemas.story import Story
+from sumgate.schemas.messages import Arrival, Refusal
 
 _KEEP_BACK = ("embargo", "status")
 _NOTE = re.compile(r" \(read with --map (\w+=[^)]*)\)")
@@ -39,22 +38,9 @@ class Resubmission(Refusal):
             return message
         article = message.article
         if self.revision is None or article.id != rejected.article_id or article.withdrawn:
-            # Its story may have come in since. A number ranks it like any arrival; without one, see `is_overtaken`.
+            # Its story may have come in since. A number ranks it like any arrival; without one, the desk drops it.
             return message.model_copy(update={"replay": article.revision is None})
         return message.model_copy(update={"article": as_replayed(article, self.revision, self.embargo), "replay": True})
-
-
-def is_overtaken(message: DeskMessage, story: Story | None) -> bool:
-    """Old input with no revision would pass for a correction of the story that has come in since."""
-    if not (isinstance(message, Arrival) and message.replay and story):
-        return False
-    return message.article.revision is None and not message.article.withdrawn and story.revision is not None
-
-
-def as_replayed(article: Article, revision: int, embargo: datetime | None) -> Article:
-    """With its revision named, the replay loses to a correction that the database has not heard of yet."""
-    embargo = max(filter(None, (embargo, article.embargo)), default=None)
-    return article.model_copy(update={"revision": revision, "status": None, "embargo": embargo})
 
 
 def noting_mapping(refusal: Refusal, mapping: dict[str, str]) -> Refusal:

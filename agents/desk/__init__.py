@@ -9,6 +9,7 @@ from datetime import datetime, timedelta
 
 from sumgate.agents.desk.arrivals import rejection, take_article, take_notice, take_refusal
 from sumgate.agents.desk.editors import take_action, take_takedown
+from sumgate.agents.desk.replays import is_overtaken
 from sumgate.agents.desk.sitting import Output, Sitting, remember
 from sumgate.agents.desk.upsert import upsert
 from sumgate.schemas.base import digest
@@ -33,6 +34,8 @@ class Desk:
     max_age: timedelta | None = None
 
     def take(self, story: Story | None, message: DeskMessage, now: datetime) -> Step:
+        if is_overtaken(message, story):
+            return Step(story)
         before = story or Story(article_id=message.article_id)
         sitting = Sitting(before, now)
         if isinstance(message, Tick):

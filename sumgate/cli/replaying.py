@@ -14,12 +14,13 @@ from sumgate.adapters.store.replays import Choice, chosen_rejections, chosen_sto
 from sumgate.adapters.store.statements import chunks
 from sumgate.adapters.store.stories import History, story_in
 from sumgate.agents.desk.arrivals import REJECTED_BY_EDITOR
+from sumgate.agents.desk.replays import as_replayed
 from sumgate.batch import mappings
 from sumgate.schemas.base import utcnow
 from sumgate.schemas.events import Rejected
 from sumgate.schemas.journal import StoryUpdate
 from sumgate.schemas.messages import Arrival, Refusal
-from sumgate.stream.resubmission import Resubmission, as_replayed, noted_mapping
+from sumgate.stream.resubmission import Resubmission, noted_mapping
 from sumgate.stream.topics import Topic
 
 log = logging.getLogger(__name__)

@@ -106,7 +106,7 @@ def test_a_withheld_story_can_become_usable_again(published, lifting):
     assert published.showing
 
 
-@pytest.mark.parametrize("fields", [{}, {"revision": 1, "status": "usable"}, {"replay": True}])
+@pytest.mark.parametrize("fields", [{}, {"revision": 1, "status": "usable"}, {"revision": 1, "replay": True}])
 def test_a_stray_copy_does_not_lift_a_withholding(room, fields):
     room.arrive(**fields)
     room.kill("withheld")
@@ -208,7 +208,7 @@ def test_a_story_killed_under_embargo_leaves_no_trace_on_the_publish_topic(room)
 def test_a_takedown_outlasts_revisions_replays_and_the_retention(published):
     published.take_down()
     published.wait(days=1000)
-    assert published.arrive("second", revision=5) == published.arrive(replay=True) == ()
+    assert published.arrive("second", revision=5) == published.arrive(revision=1, replay=True) == ()
     assert published.refuse()[0].original is None
     assert published.showing is None
 
@@ -275,7 +275,7 @@ def test_a_stale_story_is_set_aside_and_a_replay_takes_it_anyway():
     room = Newsroom(max_age=timedelta(hours=6))
     room.arrive(published_at=START - timedelta(days=1))
     assert [rejected.reason for rejected in room.all(Rejected)] == ["stale"]
-    room.arrive(published_at=START - timedelta(days=1), replay=True)
+    room.arrive(published_at=START - timedelta(days=1), revision=1, replay=True)
     assert room.all(Assignment)[0].stale_at is None
 
 
@@ -285,3 +285,11 @@ def test_neither_a_correction_nor_a_bare_date_of_today_is_stale():
     room.wait(days=3)
     room.arrive("second", published_at=START.date())
     assert len(room.all(Assignment)) == 2
+
+
+def test_a_replay_with_no_revision_opens_a_story_but_does_not_supersede_one(room):
+    room.arrive("new", replay=True)
+    room.decide()
+    story = room.story
+    assert room.arrive("old", replay=True) == ()
+    assert (room.story, story.status) == (story, "published")
