@@ -41,11 +41,11 @@ async def test_no_batch_overtakes_one_that_failed():
 
     stage.batches([Topic.ARTICLES], work)
     for offset in (0, 1):
-        stage._reads["sumgate.articles"].take(SimpleNamespace(offset=offset))
+        stage._takers["sumgate.articles"](SimpleNamespace(offset=offset))
         await asyncio.sleep(0)
     refuse.set()
-    await asyncio.wait(stage._working)
-    assert isinstance(stage._fault.exception(), ValueError)
+    await asyncio.wait(stage._tasks.working)
+    assert isinstance(stage._tasks.fault.exception(), ValueError)
     assert taken == [0]
 
 
