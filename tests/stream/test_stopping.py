@@ -68,6 +68,7 @@ def test_sigterm_finishes_the_calls_in_flight(kafka, model_server):
     wait_for(lambda: model_server.requests)
     assert worker.stop() == 0
     assert kafka.count("drafts") == sum(kafka.committed("summarizer").values()) == 1
+    assert list(worker.scratch.iterdir()) == []
 
 
 def test_an_outage_is_no_stall_and_holds_up_neither_a_rebalance_nor_sigterm(kafka, model_server):

@@ -2,10 +2,12 @@
 
 import json
 import os
+import shutil
 import signal
 import socket
 import subprocess
 import sys
+import tempfile
 import threading
 import urllib.error
 import urllib.request
@@ -70,11 +72,13 @@ class Worker:
     def __init__(self, arguments, environment, folder):
         self.port = int(environment.get("SUMGATE_METRICS_PORT") or free_port())
         self.log_path = folder / f"worker-{self.port}.log"
+        # A killed worker cannot remove its sockets. A test's own folder has too long a path for them.
+        self.scratch = Path(tempfile.mkdtemp(prefix="worker-"))
         with self.log_path.open("w") as output:
             self.process = subprocess.Popen(
                 [sys.executable, "-m", "sumgate", "worker", *arguments],
                 stderr=output,
-                env=environment | {"SUMGATE_METRICS_PORT": str(self.port)},
+                env=environment | {"SUMGATE_METRICS_PORT": str(self.port), "TMPDIR": str(self.scratch)},
                 cwd=folder,
                 start_new_session=True,
             )
@@ -127,6 +131,7 @@ class Worker:
         with suppress(ProcessLookupError):
             os.killpg(self.process.pid, signal.SIGKILL)
         self.process.wait()
+        shutil.rmtree(self.scratch, ignore_errors=True)
 
 
 class Deployment:
