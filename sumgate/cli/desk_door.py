@@ -1,6 +1,7 @@
 """One way to reach the desk and its database, whether they are a run's folder or a deployment on Kafka."""
 
 import asyncio
+import logging
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
@@ -10,10 +11,12 @@ from sumgate.adapters.store import Store
 from sumgate.agents.errors import BadSettings
 from sumgate.assembly import database_url, make_desk
 from sumgate.batch import FileDesk, folder
-from sumgate.batch.mirror import mirror_of
+from sumgate.batch.mirror import Mirror, mirror_of
 from sumgate.cli.options import DEFAULT_OUT
 from sumgate.schemas.messages import DeskMessage
 from sumgate.settings import Environment, Settings, load
+
+log = logging.getLogger(__name__)
 
 
 class _Broker(Environment):
@@ -43,6 +46,11 @@ def open_database(out: Path | None) -> Store:
 def second_database(settings: Settings) -> str | None:
     """Where a folder's journal goes as well."""
     return settings.database_url.get_secret_value() if settings.database_url else None
+
+
+def finish_mirror(mirror: Mirror | None) -> None:
+    if mirror and (problem := mirror.finish()):
+        log.warning("%s. The folder has every row, and the next run copies them", problem)
 
 
 class Door:

@@ -1,7 +1,6 @@
 """`sumgate run`, put together from the settings."""
 
 import asyncio
-import logging
 import os
 import shutil
 import signal
@@ -19,14 +18,12 @@ from sumgate.agents.pipeline import Pipeline
 from sumgate.assembly import make_desk, open_pipeline
 from sumgate.batch import FileDesk, Run, Tally, folder, mappings
 from sumgate.batch.mirror import Mirror, mirror_of
-from sumgate.cli.desk_door import second_database
+from sumgate.cli.desk_door import finish_mirror, second_database
 from sumgate.cli.monitoring import MonitorSettings
 from sumgate.report.closing import print_closing, progress
 from sumgate.report.page import refresh_page
 from sumgate.schemas.messages import Arrival, Refusal
 from sumgate.settings import Settings, load
-
-log = logging.getLogger(__name__)
 
 _BATCH_WINDOW = 5000
 # Local models share the cores, so more in flight would only put off each result.
@@ -123,8 +120,7 @@ class _Command:
             )
 
     def _close(self, tally: Tally, store: Store, mirror: Mirror | None) -> None:
-        if mirror and (problem := mirror.finish()):
-            log.warning("%s. The folder has every row, and the next run copies them", problem)
+        finish_mirror(mirror)
         print_closing(tally, store, self._out, refresh_page(store, self._out / folder.REPORT, self._monitoring))
 
 

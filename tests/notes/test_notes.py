@@ -12,7 +12,7 @@ from sumgate.agents.prompts import judge_prompt
 from sumgate.agents.protocols import Case
 from sumgate.agents.rubric_book import load_rubric
 from sumgate.batch import FileDesk, folder
-from sumgate.notes.job import take_notes
+from sumgate.cli.noting import take_notes
 from sumgate.schemas.base import utcnow
 from sumgate.schemas.source import Draft, Source
 from sumgate.settings import Settings, load

@@ -25,7 +25,7 @@ def notes(
     """Write and judge lecture notes, or judge existing ones. Exits 1 unless every segment passes."""
     import asyncio
 
-    from sumgate.notes.job import take_notes
+    from sumgate.cli.noting import take_notes
     from sumgate.report.terminal import plain
     from sumgate.settings import Settings, load
 

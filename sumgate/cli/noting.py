@@ -1,7 +1,6 @@
-"""From a lecture's files to the files of its notes."""
+"""`sumgate notes`, put together from the settings: from a lecture's files to the files of its notes."""
 
 import json
-import logging
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
@@ -12,13 +11,12 @@ from sumgate.agents.rubric_book import load_rubric
 from sumgate.assembly import make_desk, open_pipeline
 from sumgate.batch import FileDesk, Run, folder, queue
 from sumgate.batch.mirror import mirror_of
+from sumgate.cli.desk_door import finish_mirror, second_database
 from sumgate.notes import report
 from sumgate.notes.chain import work_lecture
 from sumgate.notes.lecture import read_lecture
 from sumgate.notes.markdown import as_markdown
 from sumgate.settings import Settings
-
-log = logging.getLogger(__name__)
 
 
 async def take_notes(settings: Settings, units: Path, summaries: Path | None, out: Path) -> dict[str, Any]:
@@ -38,13 +36,12 @@ async def take_notes(settings: Settings, units: Path, summaries: Path | None, ou
                 own = queue.open_tickets(connection, [segment.id for segment in lecture.segments])
                 if queue.length(connection) > len(own):
                     raise BadSettings(f"other work waits in {out}: finish it with sumgate run, or choose another --out")
-            mirror = mirror_of(store, settings.database_url.get_secret_value() if settings.database_url else None)
+            mirror = mirror_of(store, second_database(settings))
             try:
                 run = Run(FileDesk(out, store, make_desk(settings)), mirror)
                 results = await work_lecture(lecture.segments, settings.notes_batch_size, run, store, pipeline)
             finally:
-                if mirror and (problem := mirror.finish()):
-                    log.warning("%s. The folder has every row, and the next run copies them", problem)
+                finish_mirror(mirror)
         verdict = report.verdict_on(lecture, results, rubric, pipeline.judge.id)
     (out / "judge.json").write_text(json.dumps(verdict, ensure_ascii=False, indent=2) + "\n", encoding="utf-8")
     (out / "notes.md").write_text(as_markdown(results, lecture.missing_summaries), encoding="utf-8")
