@@ -16,9 +16,10 @@ from sumgate.agents.source import source_of
 from sumgate.calibration.agreement import Figure, with_intervals
 from sumgate.calibration.crowd import Progress, work_through
 from sumgate.calibration.estimate import expected_usage
+from sumgate.calibration.ledger import Ledger
 from sumgate.calibration.matrix import Entrant, Mark, mark
 from sumgate.schemas.article import Article
-from sumgate.schemas.base import Frozen
+from sumgate.schemas.base import Frozen, digest
 from sumgate.schemas.verdict import Attempt, Usage
 
 RECENT = 10_000
@@ -79,6 +80,7 @@ class Retrial:
     sample: Sequence[Stored]
     judges: Sequence[Entrant]
     at_once: int
+    ledger: Ledger
 
     @property
     def steps(self) -> int:
@@ -88,6 +90,8 @@ class Retrial:
         total = Usage()
         for article, attempt in self.sample:
             for judge in self.judges:
+                if _scope(attempt, judge) in self.ledger.scopes:
+                    continue
                 case = Case(source_of(article), attempt.draft, judge.pipeline.rubrics.for_article(article))
                 total += expected_usage(judge.pipeline.judge.id, judge_prompt(case), local=judge.local)
         return total
@@ -100,7 +104,15 @@ class Retrial:
             article, attempt = stored
             if judge.pipeline.rubrics.for_article(article).job != article.job:
                 return Mark(None, why=f"the rubric is not one for {article.job}")
-            return await mark(judge, article, attempt.draft, attempt.model_sum, always_judge=False)
+            return await mark(
+                judge,
+                article,
+                attempt.draft,
+                attempt.model_sum,
+                self.ledger,
+                _scope(attempt, judge),
+                always_judge=False,
+            )
 
         marks = await work_through(self.sample, again, self.at_once, progress)
         decided = [(old, new) for (_, old), new in zip(self.sample, marks, strict=True) if new.passed is not None]
@@ -116,6 +128,10 @@ class Retrial:
             flips=[_flip(old, new) for old, new in decided if old.passed != new.passed],
             usage=sum((new.usage for new in marks), Usage()),
         )
+
+
+def _scope(attempt: Attempt, judge: Entrant) -> str:
+    return digest(attempt.id, judge.name)
 
 
 def _pass_rates(pairs: Iterable[tuple[bool, bool]]) -> dict[str, float | None]:

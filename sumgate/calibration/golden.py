@@ -59,11 +59,6 @@ class GoldenResult:
         return 1 - len(self.misses) / len(self.outcomes)
 
     @property
-    def by_case(self) -> dict[str, bool]:
-        """Whether each case was right, to compare with an earlier run."""
-        return {outcome.case.id: outcome.ok for outcome in self.outcomes}
-
-    @property
     def usage(self) -> Usage:
         return sum((outcome.examination.usage for outcome in self.outcomes if outcome.examination), Usage())
 

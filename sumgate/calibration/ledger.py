@@ -1,75 +1,75 @@
-"""Verdicts already paid for, so that an interrupted calibration goes on where it was."""
+"""Answers already paid for, so that an interrupted calibration or comparison goes on where it was."""
 
-from dataclasses import dataclass, replace
+import time
 from pathlib import Path
 
-from pydantic import ValidationError
+from pydantic import Field, ValidationError
 
 from sumgate.agents.errors import BadSettings, StopWork
-from sumgate.agents.prompts import judge_prompt
-from sumgate.agents.protocols import Assessment, Case, Judge
-from sumgate.schemas.base import Frozen, digest
-from sumgate.schemas.verdict import Verdict
+from sumgate.schemas.base import Frozen
+from sumgate.schemas.source import Draft
+from sumgate.schemas.verdict import Usage, Verdict
 
 
-class _Entry(Frozen):
+class Entry(Frozen):
     key: str
-    verdict: Verdict
+    verdict: Verdict | None = None
+    draft: Draft | None = None
+    scope: str = ""
+    usage: Usage = Field(default_factory=Usage)
+    waited: float = 0
+    """Seconds since the entry before. Calls overlap, so these add up to wall-clock time and their own do not."""
 
 
 class Ledger:
-    def __init__(self, path: Path, *, fresh: bool = False) -> None:
+    def __init__(self, path: Path | None, *, fresh: bool = False, billing: bool = False) -> None:
+        """With no path it lasts for this run. With `billing`, an answer counts at what it once cost, not as free."""
         self._path = path
-        self.verdicts: dict[str, Verdict] = {}
-        try:
-            path.parent.mkdir(parents=True, exist_ok=True)
-            path.touch()
-            lines = [] if fresh else path.read_bytes().splitlines()
-        except OSError as error:
-            raise BadSettings(f"cannot use {path}: {error.strerror}") from None
-        for line in lines:
-            try:
-                entry = _Entry.model_validate_json(line)
-            except ValidationError:
-                # A run that was killed in mid-line. That row is judged again.
-                continue
-            self.verdicts[entry.key] = entry.verdict
+        self._billing = billing
+        self.entries = {entry.key: entry for entry in _read(path, fresh)} if path else {}
+        self.scopes = {entry.scope for entry in self.entries.values()}
+        """Those that earlier runs have answered."""
+        self._kept_at = self._lap_at = time.perf_counter()
 
-    def keep(self, key: str, verdict: Verdict) -> None:
-        self.verdicts[key] = verdict
+    def recall(self, key: str) -> Entry | None:
+        if (entry := self.entries.get(key)) and not self._billing:
+            return entry.model_copy(update={"usage": Usage()})
+        if entry:
+            self._lap_at -= entry.waited
+        return entry
+
+    def keep(self, entry: Entry) -> None:
+        before, self._kept_at = self._kept_at, time.perf_counter()
+        self.entries[entry.key] = entry
+        if self._path is None:
+            return
+        line = entry.model_copy(update={"waited": self._kept_at - before}).model_dump_json()
         try:
             with self._path.open("ab") as file:
                 # The line break comes first, to end whatever a killed run left.
-                file.write(b"\n" + _Entry(key=key, verdict=verdict).model_dump_json().encode())
+                file.write(b"\n" + line.encode())
         except OSError as error:
             raise StopWork(f"cannot write {self._path}: {error.strerror}") from None
 
+    def lap(self) -> float:
+        """Seconds since the last lap, with those that the answers recalled in it once took."""
+        before = self._lap_at
+        self._kept_at = self._lap_at = time.perf_counter()
+        return self._lap_at - before
 
-@dataclass(frozen=True)
-class RememberingJudge:
-    """Asks only what the ledger lacks. A failure to give a verdict is not kept, so a later run tries again."""
 
-    judge: Judge
-    ledger: Ledger
-    repeat: int
-    second_opinion: bool
-
-    @property
-    def id(self) -> str:
-        return self.judge.id
-
-    def key(self, case: Case) -> str:
-        """The second opinion's doubts are left out, since an estimate cannot wait for them."""
-        exact = tuple(finding for finding in case.findings if finding.check != "second_opinion")
-        prompt = judge_prompt(replace(case, findings=exact))
-        asked = (case.rubric.judging_version, case.source.language, prompt.system, prompt.user)
-        return digest(self.id + "+opinion" * self.second_opinion, *asked, self.repeat)
-
-    async def assess(self, case: Case) -> Assessment:
-        key = self.key(case)
-        if verdict := self.ledger.verdicts.get(key):
-            return Assessment(verdict)
-        assessment = await self.judge.assess(case)
-        if assessment.verdict:
-            self.ledger.keep(key, assessment.verdict)
-        return assessment
+def _read(path: Path, fresh: bool) -> list[Entry]:
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.touch()
+        lines = [] if fresh else path.read_bytes().splitlines()
+    except OSError as error:
+        raise BadSettings(f"cannot use {path}: {error.strerror}") from None
+    entries = []
+    for line in lines:
+        try:
+            entries.append(Entry.model_validate_json(line))
+        except ValidationError:
+            # A run that was killed in mid-line. That question is asked again.
+            continue
+    return entries

@@ -1,6 +1,5 @@
 """Every summarizer's first drafts of the same inputs, before every judge. Nothing is retried or published."""
 
-import time
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
@@ -12,8 +11,11 @@ from sumgate.agents.protocols import Brief, Case, Written
 from sumgate.agents.source import draft_from_text, source_of
 from sumgate.calibration.crowd import Progress, work_through
 from sumgate.calibration.estimate import expected_total
+from sumgate.calibration.ledger import Ledger
+from sumgate.calibration.remembering import RememberingJudge, write_once
 from sumgate.notes.chain import in_context
 from sumgate.schemas.article import Article
+from sumgate.schemas.base import digest
 from sumgate.schemas.source import Draft, Sentence, Source
 from sumgate.schemas.verdict import Usage
 
@@ -70,26 +72,34 @@ class Matrix:
     judges: Sequence[Entrant]
     at_once: int
     lecture_batch: int
+    ledger: Ledger
 
     @property
     def steps(self) -> int:
         return len(self.articles) * len(self.summarizers) * (1 + len(self.judges))
 
     def estimate(self) -> Usage:
-        total = Usage()
+        """Only what the ledger lacks is counted."""
+        total, answered = Usage(), self.ledger.scopes
         to_a_call = self.lecture_batch if self.articles[0].job == "notes" else 1
         inputs = [(article, source_of(article)) for article in self.articles]
         for summarizer in self.summarizers:
             if writer := summarizer.pipeline.writer:
                 rubrics = summarizer.pipeline.rubrics
-                prompts = [writer_prompt(Brief(source, rubrics.for_article(article))) for article, source in inputs]
+                prompts = [
+                    writer_prompt(Brief(source, rubrics.for_article(article)))
+                    for article, source in inputs
+                    if _scope(article, summarizer) not in answered
+                ]
                 total += expected_total(writer.id, prompts, to_a_call, local=summarizer.local)
             drafts = [_sketch(source) if writer else _given(summarizer, article, source) for article, source in inputs]
             for judge in self.judges:
                 prompts = [
                     judge_prompt(Case(source, draft, judge.pipeline.rubrics.for_article(article)))
                     for (article, source), draft in zip(inputs, drafts, strict=True)
-                    if draft and not judge.is_author(summarizer.author_of(article))
+                    if draft
+                    and not judge.is_author(summarizer.author_of(article))
+                    and _scope(article, summarizer, judge) not in answered
                 ]
                 total += expected_total(judge.pipeline.judge.id, prompts, to_a_call, local=judge.local)
         return total
@@ -102,41 +112,59 @@ class Matrix:
         return [await self._judge(drafting, judge, progress) for judge in self.judges for drafting in draftings]
 
     async def _draft(self, summarizer: Entrant, progress: Progress) -> Drafting:
-        started = time.perf_counter()
+        self.ledger.lap()
         size = self.lecture_batch if self.articles[0].job == "notes" else len(self.articles)
         articles: list[Article] = []
         written: list[Written] = []
         for start in range(0, len(self.articles), size):
             before = [done.draft.sentences for done in written[-size:] if done.draft]
             batch = in_context(list(self.articles[start : start + size]), before)
-            written += await work_through(batch, lambda article: _write(summarizer, article), self.at_once, progress)
+            written += await work_through(
+                batch, lambda article: _write(summarizer, article, self.ledger), self.at_once, progress
+            )
             articles += batch
-        return Drafting(summarizer, articles, written, time.perf_counter() - started)
+        return Drafting(summarizer, articles, written, self.ledger.lap())
 
     async def _judge(self, drafting: Drafting, judge: Entrant, progress: Progress) -> Judging:
         async def judge_one(pair: tuple[Article, Written]) -> Mark:
             article, written = pair
             if written.draft is None:
                 return Mark(None, why=written.problem)
-            return await mark(judge, article, written.draft, drafting.summarizer.author_of(article), always_judge=True)
+            author, scope = drafting.summarizer.author_of(article), _scope(article, drafting.summarizer, judge)
+            return await mark(judge, article, written.draft, author, self.ledger, scope, always_judge=True)
 
-        started = time.perf_counter()
+        self.ledger.lap()
         pairs = list(zip(drafting.articles, drafting.written, strict=True))
         marks = await work_through(pairs, judge_one, self.at_once, progress)
-        return Judging(drafting, judge, marks, time.perf_counter() - started)
+        return Judging(drafting, judge, marks, self.ledger.lap())
 
 
-async def mark(judge: Entrant, article: Article, draft: Draft, author: str | None, *, always_judge: bool) -> Mark:
+async def mark(
+    judge: Entrant,
+    article: Article,
+    draft: Draft,
+    author: str | None,
+    ledger: Ledger,
+    scope: str,
+    *,
+    always_judge: bool,
+) -> Mark:
     pipeline = judge.pipeline
     if judge.is_author(author):
         return Mark(None, why="a model does not judge its own writing")
     rubric = pipeline.rubrics.for_article(article)
+    examiner = RememberingJudge(pipeline.examiner, ledger, scope).examiner
     try:
-        examined = await pipeline.examiner.examine(source_of(article), draft, rubric, always_judge=always_judge)
+        examined = await examiner.examine(source_of(article), draft, rubric, always_judge=always_judge)
     except SkipArticle as skip:
         return Mark(None, why=str(skip))
     why = examined.feedback or (examined.verdict.rationale if examined.verdict else "")
     return Mark(examined.passed, examined.composite, why, examined.usage)
+
+
+def _scope(article: Article, *entrants: Entrant) -> str:
+    """One input in one cell. No cell borrows another's answer, or its cost would look lower than it is."""
+    return digest(article.id, article.source_hash, *(entrant.name for entrant in entrants))
 
 
 def _sketch(source: Source) -> Draft:
@@ -149,12 +177,13 @@ def _given(summarizer: Entrant, article: Article, source: Source) -> Draft | Non
     return draft_from_text(given, source) if isinstance(given, str) else given
 
 
-async def _write(summarizer: Entrant, article: Article) -> Written:
+async def _write(summarizer: Entrant, article: Article, ledger: Ledger) -> Written:
     pipeline, source = summarizer.pipeline, source_of(article)
     if pipeline.writer is None:
         given = _given(summarizer, article, source)
         return Written(given, "" if given else "the input has no draft")
+    brief = Brief(source, pipeline.rubrics.for_article(article))
     try:
-        return await pipeline.writer.write(Brief(source, pipeline.rubrics.for_article(article)))
+        return await write_once(pipeline.writer, brief, ledger, _scope(article, summarizer))
     except SkipArticle as skip:
         return Written(None, str(skip))

@@ -11,7 +11,8 @@ from sumgate.agents.protocols import Case
 from sumgate.calibration.crowd import Progress, work_through
 from sumgate.calibration.estimate import expected_usage
 from sumgate.calibration.labelled import Aspect, Labelled
-from sumgate.calibration.ledger import Ledger, RememberingJudge
+from sumgate.calibration.ledger import Ledger
+from sumgate.calibration.remembering import RememberingJudge
 from sumgate.schemas.rubric import Rubric
 from sumgate.schemas.verdict import Usage
 
@@ -55,7 +56,7 @@ class Trial:
             source, draft = row.prepared()
             case = Case(source, draft, self.rubric, run_checks(source, draft, self.rubric))
             for judge in map(self._judge, range(self.repeats)):
-                if judge.key(case) not in self.ledger.verdicts:
+                if judge.key(case) not in self.ledger.entries:
                     total += expected_usage(judge.id, judge_prompt(case), local=local)
         return total
 
@@ -66,10 +67,10 @@ class Trial:
         return [answers[place :: len(self.rows)] for place in range(len(self.rows))]
 
     def _judge(self, repeat: int) -> RememberingJudge:
-        return RememberingJudge(self.examiner.judge, self.ledger, repeat, self.examiner.second_opinion is not None)
+        return RememberingJudge(self.examiner, self.ledger, str(repeat))
 
     async def _answer(self, row: Labelled, repeat: int) -> Answer:
-        examiner = Examiner(self._judge(repeat), self.examiner.second_opinion)
+        examiner = self._judge(repeat).examiner
         try:
             examination = await examiner.examine(*row.prepared(), self.rubric, always_judge=True)
         except SkipArticle as skip:

@@ -1,42 +1,77 @@
 """What `calibrate` and `compare` share: options, consent to the cost, progress and output."""
 
+import logging
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from sumgate.cli.options import DEFAULT_OUT
+from sumgate.cli.where import Json
+
 if TYPE_CHECKING:
     from pydantic import BaseModel
     from rich.console import RenderableType
 
+    from sumgate.calibration.ledger import Ledger
     from sumgate.schemas.verdict import Usage
 
-DEFAULT_BUDGET = 10.0
-
-Budget = Annotated[
-    float, typer.Option("--budget", min=0, metavar="DOLLARS", help="Ask first if the estimate is above this.")
-]
-Yes = Annotated[bool, typer.Option("--yes", "-y", help="Go ahead whatever the estimate.")]
-EstimateOnly = Annotated[bool, typer.Option("--estimate", help="Print the estimate and stop.")]
-Seed = Annotated[int, typer.Option("--seed", help="Draws another sample.")]
+log = logging.getLogger(__name__)
 
 
-def agree_on_cost(estimate: "Usage", budget: float, yes: bool, estimate_only: bool, as_json: bool) -> None:
+@dataclass(frozen=True)
+class Measuring:
+    seed: Annotated[int, typer.Option("--seed", help="Draws another sample.")] = 0
+    fresh: Annotated[bool, typer.Option("--fresh", help="Ask again what earlier runs have answered.")] = False
+    budget: Annotated[
+        float, typer.Option("--budget", min=0, metavar="DOLLARS", help="Ask first if the estimate is above this.")
+    ] = 10.0
+    yes: Annotated[bool, typer.Option("--yes", "-y", help="Go ahead whatever the estimate.")] = False
+    estimate_only: Annotated[bool, typer.Option("--estimate", help="Print the estimate and stop.")] = False
+    as_json: Json = False
+
+    def agree_on_cost(self, estimate: "Usage") -> None:
+        from sumgate.agents.errors import BadSettings
+        from sumgate.calibration.printing import spending
+
+        line = f"Estimated cost: {spending(estimate)}"
+        if self.estimate_only:
+            typer.echo(estimate.model_dump_json() if self.as_json else line)
+            raise typer.Exit
+        typer.echo(line, err=True)
+        if self.yes or estimate.cost <= self.budget:
+            return
+        if not (sys.stdin.isatty() and typer.confirm("Go ahead?", err=True)):
+            raise BadSettings(f"the estimate is over the --budget of ${self.budget:g}: pass --yes, or take a --sample")
+
+
+@contextmanager
+def until_finished(out: Path | None, entrants: Iterable[str], *, fresh: bool) -> Iterator["Ledger"]:
+    """A comparison's ledger. It goes once that is done: it quotes stories, and no takedown would reach it."""
     from sumgate.agents.errors import BadSettings
-    from sumgate.calibration.printing import spending
+    from sumgate.calibration.ledger import Ledger
+    from sumgate.schemas.base import digest
 
-    line = f"Estimated cost: {spending(estimate)}"
-    if estimate_only:
-        typer.echo(estimate.model_dump_json() if as_json else line)
-        raise typer.Exit
-    typer.echo(line, err=True)
-    if yes or estimate.cost <= budget:
-        return
-    if not (sys.stdin.isatty() and typer.confirm("Go ahead?", err=True)):
-        raise BadSettings(f"the estimate is over the --budget of ${budget:g}: pass --yes, or take a --sample")
+    path = (out or DEFAULT_OUT) / f"comparison-{digest(*sorted(entrants))[:8]}.jsonl"
+    try:
+        ledger = Ledger(path, fresh=fresh, billing=True)
+    except BadSettings as fault:
+        log.warning("%s. If this comparison is interrupted, it starts over", fault)
+        ledger = Ledger(None, billing=True)
+    finished = False
+    try:
+        yield ledger
+        finished = True
+    finally:
+        with suppress(OSError):
+            if finished or not path.stat().st_size:
+                path.unlink()
+                if out is None:
+                    DEFAULT_OUT.rmdir()
 
 
 @contextmanager

@@ -1,5 +1,6 @@
 """The options of every command that reads articles or rows."""
 
+from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -22,6 +23,17 @@ Format = Annotated[
 ]
 Encoding = Annotated[str | None, typer.Option("--encoding", metavar="NAME", help="Such as cp1252. Default: UTF-8.")]
 DateOrder = Annotated[str | None, typer.Option("--date-order", metavar="dmy|mdy", help="How to read 01/02/2024.")]
+
+
+@dataclass(frozen=True)
+class Reading:
+    mapping: Mapping = None
+    format: Format = None
+    encoding: Encoding = None
+    date_order: DateOrder = None
+
+    def options(self, feed: str | None = None) -> "ReadOptions":
+        return read_options(self.mapping, feed, self.format, self.encoding, self.date_order)
 
 
 def read_options(

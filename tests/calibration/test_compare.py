@@ -1,14 +1,16 @@
 import json
+from itertools import count
 from pathlib import Path
 
 import pytest
 
-from sumgate.agents.errors import BadSettings
+from sumgate.agents.errors import BadSettings, StopWork
 from sumgate.assembly import DEFAULT_MODELS
 from sumgate.calibration.contenders import contenders
+from sumgate.calibration.ledger import Entry, Ledger
 from sumgate.settings import Settings
 from tests.calibration.commands import story, sumgate, write_rows
-from tests.support.model_server import BAD, plausible
+from tests.support.model_server import BAD, Fault, plausible
 
 WRITER, JUDGE = DEFAULT_MODELS["summarizer"], DEFAULT_MODELS["judge"]
 LECTURE = Path(__file__).parents[2] / "examples/lectures/hash-tables-en"
@@ -138,3 +140,46 @@ def test_notes_that_fail_the_checks_do_not_tie_with_clean_ones(claude):
     ranks = [(cell["summarizer"], cell["rank"]) for cell in result["judges"][0]["cells"]]
     assert ranks == [(str(clean), 1), (str(faulty), 2)]
     assert json.loads(Path("kept/comparison.json").read_text()) == result
+
+
+@pytest.fixture
+def interrupt(claude, monkeypatch):
+    """Runs a comparison until the first call that `stops`, and returns how many calls were made."""
+    monkeypatch.setenv("SUMGATE_CONCURRENCY", "1")
+
+    def run(stops, *arguments):
+        claude.answer = lambda call: Fault(401) if stops(call) else None
+        with pytest.raises(StopWork):
+            compare(*arguments)
+        claude.answer = lambda call: None
+        return len(claude.calls())
+
+    return run
+
+
+@pytest.mark.parametrize(("judging", "options", "left"), [(False, [], 6), (True, [], 2), (True, ["--fresh"], 8)])
+def test_an_interrupted_comparison_goes_on_and_reports_its_whole_cost(
+    claude, articles, interrupt, judging, options, left
+):
+    before = interrupt(lambda call: "route 2" in call.user and ("<summary>" in call.user) == judging, articles)
+    assert compare(articles, "--estimate", *options)["calls"] == left
+    result = compare(articles, *options)
+    assert (len(claude.calls()) - before, result["usage"]["calls"], result["judges"][0]["passes"]) == (left, 8, 1)
+    assert not Path("sumgate-out").exists()
+
+
+def test_an_interrupted_retrial_of_stored_drafts_goes_on(claude, articles, interrupt, monkeypatch):
+    monkeypatch.setenv("SUMGATE_SUMMARIZER", "none")
+    sumgate("run", articles, "--out", "run")
+    asked = count()
+    before = interrupt(lambda call: next(asked) >= 2, "--out", "run")
+    (result,) = compare("--out", "run")["judges"]
+    assert (result["drafts"], result["unscored"], len(claude.calls()) - before) == (4, 0, 2)
+    assert list(Path("run").glob("comparison-*")) == []
+
+
+def test_recalled_answers_bring_the_time_that_they_took(tmp_path):
+    (path := tmp_path / "ledger.jsonl").write_text(Entry(key="a", waited=3600).model_dump_json())
+    ledger = Ledger(path, billing=True)
+    ledger.recall("a")
+    assert ledger.lap() >= 3600 > ledger.lap()

@@ -6,9 +6,10 @@ from typing import Annotated
 
 import typer
 
-from sumgate.cli import measuring, reading
+from sumgate.cli import measuring
+from sumgate.cli.groups import with_groups
 from sumgate.cli.options import DEFAULT_OUT, Local, Out, RubricName
-from sumgate.cli.where import Json
+from sumgate.cli.reading import Reading
 
 
 class Half(StrEnum):
@@ -17,7 +18,7 @@ class Half(StrEnum):
 
 
 def register(app: typer.Typer) -> None:
-    app.command()(calibrate)
+    app.command()(with_groups(calibrate))
 
 
 def calibrate(
@@ -30,18 +31,11 @@ def calibrate(
     out: Out = DEFAULT_OUT,
     half: Annotated[Half | None, typer.Option(help="Use one fixed half of the articles.")] = None,
     sample: Annotated[int | None, typer.Option(min=1, metavar="N", help="Use N articles of each set.")] = None,
-    seed: measuring.Seed = 0,
     repeats: Annotated[int, typer.Option(min=1, max=20, help="Judge each row so often, to measure stability.")] = 1,
     worst: Annotated[int, typer.Option(min=0, help="Disagreements to list, of each kind in each set.")] = 3,
-    fresh: Annotated[bool, typer.Option("--fresh", help="Ask again what earlier runs have answered.")] = False,
-    budget: measuring.Budget = measuring.DEFAULT_BUDGET,
-    yes: measuring.Yes = False,
-    estimate: measuring.EstimateOnly = False,
-    as_json: Json = False,
-    mapping: reading.Mapping = None,
-    format: reading.Format = None,
-    encoding: reading.Encoding = None,
-    date_order: reading.DateOrder = None,
+    *,
+    how: measuring.Measuring,
+    reading: Reading,
 ) -> None:
     """Measure the judge against labelled rows. Run again, it asks only what is still unanswered."""
     import asyncio
@@ -58,22 +52,22 @@ def calibrate(
 
     settings = load(Settings, local=local, rubric=rubric)
     is_local = model_of(settings, "judge") == "local"
-    labels = read_labels(files, reading.read_options(mapping, None, format, encoding, date_order))
+    labels = read_labels(files, reading.options())
     measuring.warn_of(labels.rejected)
-    rows = list(choose(labels.rows, None if half is None else half.value, sample, seed))
+    rows = list(choose(labels.rows, None if half is None else half.value, sample, how.seed))
     if not rows:
         raise BadSettings("there is no labelled row to calibrate on")
 
     async def measure() -> Calibration:
         async with open_pipeline(settings, judge_only=True) as pipeline:
-            ledger = Ledger(out / "calibration-verdicts.jsonl", fresh=fresh)
+            ledger = Ledger(out / "calibration-verdicts.jsonl", fresh=how.fresh)
             trial = Trial(rows, pipeline.examiner, pipeline.rubrics.default, ledger, repeats)
-            measuring.agree_on_cost(trial.estimate(local=is_local), budget, yes, estimate, as_json)
+            how.agree_on_cost(trial.estimate(local=is_local))
             with measuring.progress_bar(len(rows) * repeats) as progress:
                 return summarize(trial, await trial.run(settings.concurrency, progress), labels.rejected, worst)
 
     result = asyncio.run(measure())
-    measuring.show(result, calibration_lines(result), as_json)
+    measuring.show(result, calibration_lines(result), how.as_json)
     measuring.save(out / "calibration.json", result.model_dump_json(indent=2))
     measuring.save(out / "calibration.svg", trade_off_plot(result))
     if labels.rejected or all(one.unscored == one.rows for one in result.sets):

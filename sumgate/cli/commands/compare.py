@@ -5,16 +5,18 @@ from typing import Annotated
 
 import typer
 
-from sumgate.cli import measuring, reading
+from sumgate.cli import measuring
+from sumgate.cli.groups import with_groups
 from sumgate.cli.options import Local, RubricName
-from sumgate.cli.where import Folder, Json
+from sumgate.cli.reading import Reading
+from sumgate.cli.where import Folder
 
 _STORED_SAMPLE = 100
 _SPEC = "MODEL[@RUBRIC]"
 
 
 def register(app: typer.Typer) -> None:
-    app.command()(compare)
+    app.command()(with_groups(compare))
 
 
 def compare(
@@ -38,18 +40,15 @@ def compare(
     sample: Annotated[
         int | None, typer.Option(min=1, metavar="N", help=f"Default: every input, or {_STORED_SAMPLE} stored drafts.")
     ] = None,
-    seed: measuring.Seed = 0,
     feed: Annotated[str | None, typer.Option(metavar="NAME", help="Only this feed's articles or drafts.")] = None,
-    budget: measuring.Budget = measuring.DEFAULT_BUDGET,
-    yes: measuring.Yes = False,
-    estimate: measuring.EstimateOnly = False,
-    as_json: Json = False,
-    mapping: reading.Mapping = None,
-    format: reading.Format = None,
-    encoding: reading.Encoding = None,
-    date_order: reading.DateOrder = None,
+    *,
+    how: measuring.Measuring,
+    reading: Reading,
 ) -> None:
-    """Compare summarizers under each judge, or list the stored decisions that a judge would flip."""
+    """Compare summarizers under each judge, or list the stored decisions that a judge would flip.
+
+    Interrupted and run again, it asks only what is still unanswered.
+    """
     import asyncio
     from contextlib import AsyncExitStack
 
@@ -65,8 +64,8 @@ def compare(
     settings = load(Settings, local=local, rubric=rubric)
 
     async def on_files(paths: list[Path]) -> bool:
-        options = reading.read_options(mapping, None, format, encoding, date_order)
-        articles, rejected = read_inputs(paths, options, sample, seed, feed)
+        options = reading.options()
+        articles, rejected = read_inputs(paths, options, sample, how.seed, feed)
         async with AsyncExitStack() as stack:
             lineup = Lineup(stack, settings, judge or (), articles)
             judges = await lineup.open_judges()
@@ -74,11 +73,13 @@ def compare(
             if summarizer or not entrants:
                 entrants += await lineup.open_summarizers(summarizer or ())
             measuring.warn_of(rejected)
-            matrix = Matrix(articles, entrants, judges, settings.concurrency, settings.notes_batch_size)
-            measuring.agree_on_cost(matrix.estimate(), budget, yes, estimate, as_json)
+            names = [entrant.name for entrant in entrants + judges]
+            ledger = stack.enter_context(measuring.until_finished(out, names, fresh=how.fresh))
+            matrix = Matrix(articles, entrants, judges, settings.concurrency, settings.notes_batch_size, ledger)
+            how.agree_on_cost(matrix.estimate())
             with measuring.progress_bar(matrix.steps) as progress:
                 result = rank(await matrix.run(progress), rejected)
-        measuring.show(result, comparison_lines(result), as_json)
+        measuring.show(result, comparison_lines(result), how.as_json)
         if out:
             measuring.save(out / "comparison.json", result.model_dump_json(indent=2))
         return not rejected and any(standing.mean is not None for standing in result.judges)
@@ -87,16 +88,17 @@ def compare(
         if summarizer or summaries:
             raise BadSettings("summarizers are compared on a FILE of articles; stored drafts are only judged again")
         with open_database(out) as store:
-            stored = sample_traffic(store, sample or _STORED_SAMPLE, seed, feed)
+            stored = sample_traffic(store, sample or _STORED_SAMPLE, how.seed, feed)
         if not stored:
             raise BadSettings(f"{store.name} has no judged draft to try: give a FILE of articles")
         async with AsyncExitStack() as stack:
             judges = await Lineup(stack, settings, judge or (), [article for article, _ in stored]).open_judges()
-            retrial = Retrial(stored, judges, settings.concurrency)
-            measuring.agree_on_cost(retrial.estimate(), budget, yes, estimate, as_json)
+            ledger = stack.enter_context(measuring.until_finished(out, [one.name for one in judges], fresh=how.fresh))
+            retrial = Retrial(stored, judges, settings.concurrency, ledger)
+            how.agree_on_cost(retrial.estimate())
             with measuring.progress_bar(retrial.steps) as progress:
                 result = await retrial.run(progress)
-        measuring.show(result, rehearing_lines(result), as_json)
+        measuring.show(result, rehearing_lines(result), how.as_json)
         return any(one.unscored < one.drafts for one in result.judges)
 
     if not asyncio.run(on_files(files) if files else on_stored()):

@@ -4,22 +4,21 @@ import sys
 
 import typer
 
-from sumgate.cli.reading import DateOrder, Encoding, Feed, Files, Format, Mapping, read_options
+from sumgate.cli.groups import with_groups
+from sumgate.cli.reading import Feed, Files, Reading
 
 
 def read(
     files: Files,
-    mapping: Mapping = None,
+    *,
     feed: Feed = None,
-    format: Format = None,
-    encoding: Encoding = None,
-    date_order: DateOrder = None,
+    reading: Reading,
 ) -> None:
     """Show the articles as they would be taken in, and the rejections. Calls no model."""
     from sumgate.adapters.readers import encode_article, read_articles
     from sumgate.schemas.messages import Arrival
 
-    options = read_options(mapping, feed, format, encoding, date_order)
+    options = reading.options(feed)
     articles = rejections = 0
     for messages in [read_articles(path, options) for path in files]:
         for message in messages:
@@ -37,4 +36,4 @@ def read(
 
 
 def register(app: typer.Typer) -> None:
-    app.command()(read)
+    app.command()(with_groups(read))

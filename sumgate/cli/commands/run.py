@@ -5,12 +5,13 @@ from typing import Annotated
 
 import typer
 
+from sumgate.cli.groups import with_groups
 from sumgate.cli.options import DEFAULT_OUT, Local, Out, RubricName
-from sumgate.cli.reading import DateOrder, Encoding, Feed, Format, Mapping, read_options
+from sumgate.cli.reading import Feed, Reading
 
 
 def register(app: typer.Typer) -> None:
-    app.command()(run)
+    app.command()(with_groups(run))
 
 
 def run(
@@ -22,11 +23,9 @@ def run(
     local: Local = False,
     rubric: RubricName = None,
     batch: Annotated[bool, typer.Option("--batch", help="Use Message Batches: half price, and up to a day.")] = False,
-    mapping: Mapping = None,
+    *,
     feed: Feed = None,
-    format: Format = None,
-    encoding: Encoding = None,
-    date_order: DateOrder = None,
+    reading: Reading,
 ) -> None:
     """Summarize, judge and publish the articles in files, with no broker.
 
@@ -36,5 +35,4 @@ def run(
     from sumgate.settings import Settings, load
 
     settings = load(Settings, local=local, rubric=rubric)
-    reading = read_options(mapping, feed, format, encoding, date_order)
-    raise typer.Exit(run_files(files or [], out, settings, reading, batch=batch))
+    raise typer.Exit(run_files(files or [], out, settings, reading.options(feed), batch=batch))

@@ -2,20 +2,19 @@
 
 import typer
 
-from sumgate.cli.reading import DateOrder, Encoding, Feed, Files, Format, Mapping, read_options
+from sumgate.cli.groups import with_groups
+from sumgate.cli.reading import Feed, Files, Reading
 
 
 def register(app: typer.Typer) -> None:
-    app.command()(send)
+    app.command()(with_groups(send))
 
 
 def send(
     files: Files,
-    mapping: Mapping = None,
+    *,
     feed: Feed = None,
-    format: Format = None,
-    encoding: Encoding = None,
-    date_order: DateOrder = None,
+    reading: Reading,
 ) -> None:
     """Put the articles in files on the input topic.
 
@@ -27,5 +26,4 @@ def send(
     from sumgate.cli.sending import send_files
     from sumgate.settings import load
 
-    reading = read_options(mapping, feed, format, encoding, date_order)
-    raise typer.Exit(asyncio.run(send_files(files, reading, load(KafkaSettings))))
+    raise typer.Exit(asyncio.run(send_files(files, reading.options(feed), load(KafkaSettings))))
