@@ -10,7 +10,10 @@ _LARGEST = 2**63 - 1
 
 
 def storable(text: str) -> str:
-    """PostgreSQL has no NUL, and neither database has half a surrogate pair."""
+    """PostgreSQL has no NUL, and neither database has half a surrogate pair.
+
+    Intake has cleaned an article's text, keeping its offsets. This is for all else, and keeps such values distinct.
+    """
     if not text.isascii():
         text = text.encode("utf-8", "backslashreplace").decode()
     return text.replace("\0", "␀")
