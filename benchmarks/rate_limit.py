@@ -1,7 +1,7 @@
 """How much of a rate limit `sumgate judge` uses, and how often it is refused, with one process and with two.
 
     python -m benchmarks.rate_limit PAIRS.jsonl [--rate 30] [--seconds 60]
-    python -m benchmarks.rate_limit --simulate [--rate 30] [--seconds 60]
+    python -m benchmarks.rate_limit --simulate [--rate 30] [--seconds 60] [--latency 1] [--seed 0]
 
 The loopback server keeps a token bucket that holds one second of the limit, and answers in a second. Counting starts at
 the first reply, so it takes in the slow start and the learning. `--simulate` runs the controller alone on a virtual
@@ -15,12 +15,22 @@ from itertools import product
 from pathlib import Path
 from statistics import mean
 from tempfile import TemporaryDirectory
-from typing import Any
+from typing import Any, get_args
 
 from benchmarks.workload import read_rows, start_sumgate, write_rows
 from tests.providers.virtual_time import run
-from tests.support.model_api.simulated import Kind, Limit
+from tests.support.model_api.simulated import Kind, Limit, Told
 from tests.support.model_server import ModelProcess
+
+_WINDOWS: tuple[Kind, ...] = ("fixed", "sliding")
+_LIMITS: dict[str, tuple[Kind, float]] = {
+    "Bucket, 60 s": ("bucket", 60),
+    "Bucket of tokens, 60 s": ("tokens", 60),
+    "Bucket, 1 s": ("bucket", 1),
+    "Bucket of tokens, 1 s": ("tokens", 1),
+    "Bucket, 0.2 s": ("bucket", 0.2),
+    **{f"{kind.capitalize()}, {span} s": (kind, span) for span in (1, 10, 60) for kind in _WINDOWS},
+}
 
 
 def measure(rows: list[dict[str, Any]], workers: int, stated: bool, rate: float, seconds: float) -> str:
@@ -48,18 +58,16 @@ def measure(rows: list[dict[str, Any]], workers: int, stated: bool, rate: float,
     return f"| {workers} | {'yes' if stated else 'no'} | {used:.1%} | {refused:.1%} of {stats['requests']:,} |"
 
 
-def simulate(rate: float, seconds: float) -> None:
-    random.seed(0)
+def simulate(rate: float, seconds: float, latency: float) -> None:
     print("| Limit | Processes | Headers and `retry-after` | `retry-after` alone | Neither |\n|---|---|---|---|---|")
-    limits: tuple[tuple[Kind, int], ...] = (("bucket", 1), ("fixed", 1), ("sliding", 1), ("fixed", 10), ("sliding", 10))
-    for (kind, span), workers in product(limits, (1, 2)):
+    for (name, (kind, span)), workers in product(_LIMITS.items(), (1, 2)):
         cells = []
-        for told in ((True, True), (False, True), (False, False)):
-            runs = [run(Limit(kind, span, rate, *told).press(workers, seconds)) for _ in range(5)]
+        for told in get_args(Told):
+            runs = [run(Limit(kind, span, rate, told, latency).press(workers, seconds)) for _ in range(5)]
             used, refused = map(mean, zip(*runs, strict=True))
             cell = f"{used:.0%}, {refused:.1%}"
             cells.append(cell if used >= 0.95 and refused < 0.02 else f"**{cell}**")
-        print(f"| {kind.capitalize()}, {span} s | {workers} | {' | '.join(cells)} |", flush=True)
+        print(f"| {name} | {workers} | {' | '.join(cells)} |", flush=True)
 
 
 def main() -> None:
@@ -68,9 +76,12 @@ def main() -> None:
     parser.add_argument("--simulate", action="store_true")
     parser.add_argument("--rate", type=float, default=30, help="calls a second")
     parser.add_argument("--seconds", type=float, default=60)
+    parser.add_argument("--latency", type=float, default=1, help="mean seconds for a simulated reply")
+    parser.add_argument("--seed", type=int, default=0)
     arguments = parser.parse_args()
     if arguments.simulate:
-        simulate(arguments.rate, arguments.seconds)
+        random.seed(arguments.seed)
+        simulate(arguments.rate, arguments.seconds, arguments.latency)
         return
     if not arguments.pairs:
         parser.error("give a file of pairs, or --simulate")

@@ -25,7 +25,8 @@ _BURST = 8
 _SLOWEST_START = 50
 """Calls a second."""
 _LATENESS = 0.5
-"""Seconds by which a busy event loop may fall behind the pace and still make it up."""
+"""Seconds by which a busy event loop may fall behind the pace and still make it up. No other wait is made up."""
+_UNSTATED_WAIT = 1.0
 _LONGEST_BACK_OFF = 5.0
 _MOST_PATIENCE = 16
 _LOG_EVERY = 30.0
@@ -68,7 +69,7 @@ class Controller:
                     # Later on it is the server's fault, and may pass. From the first call it is a setting.
                     raise StopWork(self._options.tell(f"{_UNTRUSTED} {response.message}"))
                 seconds, outcome = self._loop.time() - started, response.outcome
-                self._pace.hear(response.headers, number)
+                self._hear(response, number, started, seconds)
                 self._react(send, response, outcome, seconds)
             finally:
                 self._in_flight -= 1
@@ -86,11 +87,8 @@ class Controller:
 
     async def _turn(self, urgent: bool) -> int:
         turn: asyncio.Future[int] = self._loop.create_future()
-        if not (self._queue or self._urgent):
-            # Time with nothing to send is not made up.
-            self._paced_until = max(self._paced_until, self._loop.time())
-            if not (self._in_flight or self._timer):
-                self._timer = self._loop.call_soon(self._set_out)
+        if not (self._queue or self._urgent or self._in_flight or self._timer):
+            self._timer = self._loop.call_soon(self._set_out)
         (self._urgent if urgent else self._queue).append(turn)
         self._admit()
         try:
@@ -101,7 +99,7 @@ class Controller:
                 self._admit()
             raise
 
-    def _admit(self) -> None:
+    def _admit(self, lateness: float = 0) -> None:
         while (queue := self._urgent or self._queue) and self._timer is None and self._in_flight + 1 <= self._window:
             if queue[0].cancelled():
                 queue.popleft()
@@ -110,10 +108,10 @@ class Controller:
             spread = self._spread
             due = max(self._paused_until, self._paced_until, self._spread_until - spread * (_BURST - 1))
             if due > now + 0.001:
-                self._timer = self._loop.call_at(due, self._wake)
+                self._timer = self._loop.call_at(due, self._wake, _LATENESS)
                 return
             self._spread_until = max(self._spread_until, now) + spread
-            self._paced_until = max(self._paced_until, self._paused_until, now - _LATENESS) + self._pace.take(now)
+            self._paced_until = max(self._paced_until, self._paused_until, now - lateness) + self._pace.take(now)
             self._in_flight += 1
             queue.popleft().set_result(self._pace.sent)
 
@@ -128,9 +126,15 @@ class Controller:
             self._spread_until = self._loop.time() + self._spread * (_BURST - 1)
         self._wake()
 
-    def _wake(self) -> None:
+    def _wake(self, lateness: float = 0) -> None:
         self._timer = None
-        self._admit()
+        self._admit(lateness)
+
+    def _hear(self, response: Response, number: int, started: float, seconds: float) -> None:
+        self._pace.hear(response, number, started, started + seconds)
+        if number == 1:
+            # It went before any limit was known.
+            self._paced_until = max(self._paced_until, started + self._pace.gap(started))
 
     def _react(self, send: Send, response: Response, outcome: Outcome, seconds: float) -> None:
         now = self._loop.time()
@@ -142,7 +146,7 @@ class Controller:
             if not self._pace.known:
                 self._window = min(self._window, max(self._in_flight, _BURST))
             self._pace.refused(now, response.retry_after)
-            self._pause(now, response.retry_after)
+            self._pause(now, response.retry_after or _UNSTATED_WAIT)
             # No burst when the pause ends.
             self._spread_until = self._paused_until + self._spread * _BURST
             self._complain(now, logging.INFO, "The rate limit is reached", response)

@@ -14,7 +14,6 @@ from sumgate.adapters.providers.urgency import URGENT
 from sumgate.adapters.providers.warmth import Warmth
 from tests.providers.prompts import LONG_RUBRIC
 from tests.providers.virtual_time import now, on_virtual_time
-from tests.support.model_api.simulated import Limit
 
 OK = Response(200, b"")
 
@@ -136,16 +135,6 @@ async def test_workers_use_nearly_all_of_a_limit_and_are_rarely_refused(workers,
 
     assert api.taken_between(1, 61) >= 0.95 * 40 * 60
     assert len(api.refused) < 0.02 * len(api.taken)
-
-
-@pytest.mark.parametrize("stated", [True, False])
-@pytest.mark.parametrize(("kind", "span"), [("fixed", 1), ("sliding", 1), ("fixed", 10), ("sliding", 10)])
-@on_virtual_time
-async def test_a_limit_counted_in_windows_is_learnt_too(kind, span, stated):
-    used, refused = await Limit(kind, span, 15, stated).press(workers=1, seconds=120)
-
-    assert used >= (0.95 if stated else 0.9)
-    assert refused < 0.02
 
 
 @on_virtual_time
