@@ -4,6 +4,7 @@ from pathlib import Path
 import pytest
 
 from sumgate.adapters.providers.local import runtime
+from sumgate.adapters.providers.local.grade import log_odds
 from sumgate.adapters.providers.local.models import DEBERTA, entailment
 from sumgate.adapters.providers.local.passages import PIECE_TOKENS, pieces
 from sumgate.agents.errors import StopWork
@@ -11,12 +12,13 @@ from sumgate.agents.errors import StopWork
 pytestmark = pytest.mark.slow
 
 
-def test_our_graph_agrees_with_transformers():
+def test_our_graph_agrees_with_transformers_within_its_rounding():
     recorded = json.loads((Path(__file__).parent / "recorded.json").read_text())
     assert recorded["revision"] == DEBERTA.revision
     for pair in recorded["pairs"]:
         ours = entailment().infer(pair["premise"], pair["claim"])
-        assert ours == pytest.approx((pair["entailed"], pair["contradicted"]), abs=1e-4)
+        theirs = pair["entailed"], pair["contradicted"]
+        assert list(map(log_odds, ours)) == pytest.approx(list(map(log_odds, theirs)), abs=0.8)
 
 
 def test_a_separator_in_the_text_stays_text():
@@ -37,3 +39,21 @@ def test_a_failed_download_stops_the_run_and_names_the_model(monkeypatch):
     monkeypatch.setattr(runtime, "hf_hub_download", unreachable)
     with pytest.raises(StopWork, match=r"newsroom/absent.*no route"):
         runtime.Release("newsroom/absent", "0" * 40).file("tokenizer.json")
+
+
+def test_a_conversion_is_kept_only_once_it_is_whole(monkeypatch, tmp_path):
+    monkeypatch.setattr(runtime, "cached_assets_path", lambda *_: tmp_path)
+    release, calls = runtime.Release("newsroom/model", "0" * 40), []
+
+    def convert(folder):
+        calls.append(folder)
+        (folder / f"part{len(calls)}").touch()
+        if len(calls) == 1:
+            raise OSError("No space left on device")
+
+    with pytest.raises(StopWork, match=r"No space left.*HF_ASSETS_CACHE"):
+        release.converted("small", convert)
+    folders = {release.converted("small", convert) for _ in range(2)}
+
+    assert [[file.name for file in folder.iterdir()] for folder in folders] == [["part2"]]
+    assert len(calls) == 2

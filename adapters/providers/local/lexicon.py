@@ -42,7 +42,7 @@ class Lexicon:
 def _vector(word: str) -> Floats | None:
     """None for a word that the model knows only in pieces."""
     tokens = entailment().tokens(word)
-    return unit_length(entailment().network.word_vectors(tokens)[0]) if len(tokens) == 1 else None
+    return unit_length(entailment().word_vectors.of(tokens)[0]) if len(tokens) == 1 else None
 
 
 lexicon = once(Lexicon)

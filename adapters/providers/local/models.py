@@ -8,10 +8,12 @@ from typing import NamedTuple, TypeVar
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from sumgate.adapters.providers.local.deberta import Deberta
+from sumgate.adapters.providers.local.deberta import Deberta, WordVectors
 from sumgate.adapters.providers.local.runtime import Floats, Release, open_session
 
-DEBERTA = Release("MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli", "6f5cf0a2b59cabb106aca4c287eed12e357e90eb")
+DEBERTA = Release(
+    "MoritzLaurer/DeBERTa-v3-large-mnli-fever-anli-ling-wanli", "b3546ea6b0346eb6f8d5d68b13c7dc6d0376b3d7"
+)
 MINILM = Release("Xenova/all-MiniLM-L6-v2", "751bff37182d3f1213fa05d7196b954e230abad9")
 
 _OPENING, _SEPARATOR = 1, 2
@@ -26,7 +28,7 @@ class Inference(NamedTuple):
 class Entailment:
     def __init__(self) -> None:
         self._tokenizer = DEBERTA.tokenizer()
-        self.network = Deberta(DEBERTA.file("model.safetensors"))
+        self.word_vectors = WordVectors(DEBERTA)
         # A retry keeps most of its sentences.
         self.infer = lru_cache(maxsize=4096)(self._infer)
 
@@ -36,7 +38,7 @@ class Entailment:
 
     def _infer(self, premise: str, claim: str) -> Inference:
         pair = [_OPENING, *self.tokens(premise), _SEPARATOR, *self.tokens(claim), _SEPARATOR]
-        entailed, _, contradicted = self.network.classify(pair)
+        entailed, _, contradicted = network().classify(pair)
         return Inference(float(entailed), float(contradicted))
 
 
@@ -83,3 +85,5 @@ def once(load: Callable[[], _Loaded]) -> Callable[[], _Loaded]:
 
 entailment = once(Entailment)
 embedder = once(Embedder)
+network = once(lambda: Deberta(DEBERTA))
+"""Apart from the tokenizer and the word vectors, which are all that the writer needs."""

@@ -1,14 +1,17 @@
-"""Whether a summary reports or comments, going by the words that it uses in its own voice."""
+"""Whether a summary reports or comments, going mostly by the words that it uses in its own voice."""
 
+import math
 import re
 from collections.abc import Container, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from statistics import fmean
 
 from sumgate.adapters.providers.local.disputes import unanswered
 from sumgate.adapters.providers.local.gist import Gist
-from sumgate.adapters.providers.local.grade import Grade, probability
+from sumgate.adapters.providers.local.grade import Grade, log_odds, probability
 from sumgate.adapters.providers.local.lexicon import COLOURED, LOADED, lexicon
+from sumgate.adapters.providers.local.models import entailment
+from sumgate.adapters.providers.local.passages import pieces
 from sumgate.adapters.providers.local.quoting import SPEECH_VERB, without_quotations
 from sumgate.adapters.providers.local.terms import stem
 
@@ -32,6 +35,8 @@ _CUES = (
 """The marks of reporting and of comment, each with what it adds to the log-odds of comment."""
 _START = -2.65
 SLANTED = 0.5
+_IS_OPINION = "This is the writer's personal opinion."
+_OPINION_WEIGHT, _USUAL_OPINION, _MOST_FOR_OPINION = 0.3, 1.3, 1.5
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,16 +61,25 @@ def tone_of(sentence: str, source_terms: Container[str]) -> Tone:
     added = {word for word in ranked if charges[word] >= COLOURED and stem(word.split("-")[0]) not in source_terms}
     loaded = any(charges[word] == LOADED and (word in added or not attributed) for word in ranked)
     first, second, third = [*(charges[word] for word in ranked), 0, 0, 0][:3]
-    log_odds = _START + 3 * first + second + third + 3 * fmean(charges.values() or [0]) + 0.8 * bool(added)
-    log_odds += sum(weight for cue, weight in _CUES if cue.search(own_voice))
+    comment = _START + 3 * first + second + third + 3 * fmean(charges.values() or [0]) + 0.8 * bool(added)
+    comment += sum(weight for cue, weight in _CUES if cue.search(own_voice))
     if attributed and not added:
-        log_odds -= 0.6 * (first == LOADED)
+        comment -= 0.6 * (first == LOADED)
     telling = [*(word for word in ranked[:3] if charges[word] >= 0.5), *_URGING.findall(own_voice)[:1]]
-    return Tone(max(probability(log_odds), 0.95 * loaded), tuple(telling or ranked[:2]), loaded)
+    return Tone(max(probability(comment), 0.95 * loaded), tuple(telling or ranked[:2]), loaded)
+
+
+def _reconsidered(tone: Tone, sentence: str) -> Tone:
+    """Where the words leave it open, the entailment model says whether the whole sentence sounds like opinion."""
+    if abs(by_words := log_odds(tone.slant)) >= _MOST_FOR_OPINION:
+        return tone
+    heard = entailment().infer(next(pieces(without_quotations(sentence))), _IS_OPINION)
+    shift = _OPINION_WEIGHT * (math.log(heard.entailed / heard.contradicted) - _USUAL_OPINION)
+    return replace(tone, slant=probability(by_words + min(max(shift, -_MOST_FOR_OPINION), _MOST_FOR_OPINION)))
 
 
 def grade_neutrality(sentences: Sequence[str], gist: Gist) -> Grade:
-    tones = [tone_of(sentence, gist.terms) for sentence in sentences]
+    tones = [_reconsidered(tone_of(sentence, gist.terms), sentence) for sentence in sentences]
     number, worst = max(enumerate(tones, 1), key=lambda numbered: numbered[1].slant)
     words = ", ".join(f'"{word}"' for word in worst.words)
     if worst.slant < SLANTED:

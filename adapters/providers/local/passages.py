@@ -46,7 +46,7 @@ class Passages:
         return math.log(1 + len(self.texts) / self.counts.get(term, 1))
 
     def premises(self, claim: str) -> tuple[str, str]:
-        """The passages that cover the claim with their context, and without: a nearby figure can mislead the model."""
+        """The passages that cover the claim with their context, and the nearest of them alone, to quote."""
         ranked, covering = self._search(claim)
         antecedents = [place - 1 for place in covering if place and _REFERS_BACK.match(self.texts[place])]
         everything = ranked if sum(self._sizes) <= _PREMISE_TOKENS else ()

@@ -37,7 +37,7 @@ class _Role:
 
     async def warm(self) -> None:
         """Download and load the weights now, rather than on the first article."""
-        await _off_loop(_load)
+        await _off_loop(lambda: _load(judging=not isinstance(self, LocalWriter)))
 
 
 class LocalWriter(_Role):
@@ -59,7 +59,7 @@ class LocalWriter(_Role):
 
 
 class LocalJudge(_Role):
-    id = "local-deberta-nli-2"
+    id = "local-deberta-nli-3"
     """Names the judge's version: change it with any weight, threshold or word list."""
 
     @staticmethod
@@ -108,12 +108,14 @@ class LocalOpinion(_Role):
         return (await _off_loop(doubt))[0]
 
 
-def _load() -> None:
+def _load(*, judging: bool) -> None:
     from sumgate.adapters.providers.local.lexicon import lexicon
-    from sumgate.adapters.providers.local.models import embedder
+    from sumgate.adapters.providers.local.models import embedder, network
 
     embedder()
     lexicon()
+    if judging:
+        network()
 
 
 async def _off_loop(work: Callable[[], _Result]) -> tuple[_Result, Usage]:
