@@ -14,7 +14,7 @@ from sumgate.adapters.providers.api import THINKING_ROOM, Tokens, count, foreign
 from sumgate.adapters.providers.controller import Controller
 from sumgate.adapters.providers.faults import Response
 from sumgate.adapters.providers.options import ChatOptions
-from sumgate.adapters.providers.wire import BROKEN_WIRE
+from sumgate.adapters.providers.wire import BROKEN_WIRE, Wire, may_be_proxied
 from sumgate.agents.errors import BadSettings
 from sumgate.agents.protocols import Prompt
 
@@ -68,6 +68,7 @@ class Claude:
         for name, value in {**self.client.auth_headers, **self.client.default_headers}.items():
             if isinstance(value, str) and not name.startswith("X-Stainless"):
                 self._headers[name] = value
+        self._wire = None if may_be_proxied(self._url) else Wire(self._url, self._headers, options.concurrency)
 
     async def look_up(self) -> None:
         """Take the request options from the model's record. A gateway may not have one."""
@@ -130,7 +131,8 @@ class Claude:
         return to_bytes(body)
 
     async def send(self, body: bytes) -> Response:
-        # The SDK's address and headers, worked out once. Even its `post` takes twice this CPU.
+        if self._wire:
+            return await self._wire.post(body)
         return await exchange(self._http.send(httpx2.Request("POST", self._url, headers=self._headers, content=body)))
 
     def adapt(self, refusal: Response) -> None:
@@ -160,6 +162,8 @@ class Claude:
         )
 
     async def aclose(self) -> None:
+        if self._wire:
+            await self._wire.aclose()
         await self.client.close()
 
 
