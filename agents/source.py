@@ -27,11 +27,9 @@ def source_from_text(
     body: str, *, title: str | None = None, published: date | None = None, language: str | None = None
 ) -> Source:
     language = normalize_language(language) or detect_language(body)
-    units = tuple(
-        Unit(f"s{number}", body[start:end], start, end)
-        for number, (start, end) in enumerate(split_sentences(body, language), 1)
-    )
-    return Source(body=body, units=units, title=title, published=_day(published), language=language)
+    spans = enumerate(split_sentences(body, language), 1)
+    units = [Unit(f"s{number}", body[start:end], start, end) for number, (start, end) in spans]
+    return Source(body=body, units=tuple(units), title=title, published=_day(published), language=language)
 
 
 def citable(source: Source) -> dict[str, str]:

@@ -12,7 +12,8 @@ TITLE_ID = "title"
 """The evidence id of a source's title."""
 
 
-@dataclass(frozen=True, slots=True)
+# Never changed, but not frozen: that takes four times as long to make, and an article has dozens.
+@dataclass(slots=True, unsafe_hash=True)
 class Unit:
     """A sentence, a stretch of speech or a slide. `text` is `body[start:end]`."""
 

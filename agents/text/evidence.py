@@ -84,8 +84,15 @@ def _forms(stem: str) -> dict[str, str]:
     return dict.fromkeys((stem, *(stem + ending for ending in _ENDINGS if len(stem) >= 3)), stem)
 
 
+@lru_cache(maxsize=256)
+def _weights(count: int) -> list[float]:
+    """What a term is worth, by how many of the `count` units have it."""
+    return [0, *(math.log(1 + count / held) for held in range(1, _MOST_HOLDERS + 1))]
+
+
 def _cover(holders: Iterable[set[int]], count: int) -> list[int]:
-    wanted = [(units, math.log(1 + count / len(units))) for units in holders if len(units) <= _MOST_HOLDERS]
+    weights = _weights(count)
+    wanted = [(units, weights[len(units)]) for units in holders if len(units) <= _MOST_HOLDERS]
     worthwhile = _WORTHWHILE * sum(map(_weight, wanted))
     chosen: list[int] = []
     while wanted and len(chosen) < _MOST_UNITS and sum(map(_weight, wanted)) >= worthwhile:

@@ -1,6 +1,7 @@
 """Figures as values: `$310m`, `310 million dollars` and `3억 1천만 달러` are one figure."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import cache
@@ -11,16 +12,18 @@ from sumgate.agents.text.clock import find_noons, time_at
 from sumgate.agents.text.figure import Figure, by_start, join_range
 from sumgate.agents.text.measures import measure_at
 from sumgate.agents.text.numerals import POINT_LANGUAGES, POWER_SIGNS, read_digits, read_powers, tidy
-from sumgate.agents.text.spelled import find_roman, find_spelled
+from sumgate.agents.text.spelled import find_roman, find_spelled, may_spell
 from sumgate.agents.text.words import fold
 
 
 def _any_of(phrases: Iterable[str]) -> str:
     """A Latin word must end where the phrase does; Korean and Japanese go straight on."""
-    ordered = sorted(phrases, key=len, reverse=True)
-    return "|".join(
-        re.escape(text) + ("(?![a-zà-ÿ])" if "a" <= text[-1] <= "ÿ" and text[-1].isalpha() else "") for text in ordered
-    )
+    rests = defaultdict(list)
+    for text in sorted(phrases, key=len, reverse=True):
+        edge = "(?![a-zà-ÿ])" if "a" <= text[-1] <= "ÿ" and text[-1].isalpha() else ""
+        rests[re.escape(text[0])].append(re.escape(text[1:]) + edge)
+    # `re` tries branches one by one, so hundreds are grouped by their first letter.
+    return "|".join(f"{first}(?:{'|'.join(rest)})" for first, rest in rests.items())
 
 
 def _backwards(phrases: Iterable[str]) -> str:
@@ -81,7 +84,7 @@ _grammar = cache(_Grammar)
 
 def may_hold_figures(text: str, language: str | None) -> bool:
     """A quick look, to spare most sentences the full reading."""
-    return bool(_DIGIT.search(text)) or next(find_spelled(fold(text), language or "en"), None) is not None
+    return bool(_DIGIT.search(text)) or may_spell(fold(text), language or "en")
 
 
 def find_figures(text: str, language: str | None) -> list[Figure]:

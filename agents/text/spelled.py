@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from functools import cache
-from itertools import pairwise
+from itertools import filterfalse, pairwise
 from typing import NamedTuple
 
 from sumgate.agents.text.figure_words import IMPLIED, KOREAN_ONES, KOREAN_TENS, scales
@@ -44,6 +44,12 @@ def find_spelled(text: str, language: str) -> Iterator[Spelled]:
     return _alphabetic(text, language)
 
 
+def may_spell(text: str, language: str) -> bool:
+    if language in ("ko", "ja", "zh"):
+        return next(find_spelled(text, language), None) is not None
+    return bool(_vocabulary(language).numbers_among(spaced(text).split()))
+
+
 @cache
 def _large(language: str) -> dict[str, float]:
     return {word: size for word, size in scales(language).items() if size > 1000}
@@ -80,7 +86,8 @@ class _Vocabulary:
     def numbers_among(self, words: list[str]) -> list[str]:
         if len(self._plain) > _MOST_REMEMBERED:
             self._plain = set()
-        return [word for word in set(words) - self._plain if len(word) < _LONGEST_WORD and self._is_a_number(word)]
+        others = set(filterfalse(self._plain.__contains__, words))
+        return [word for word in others if len(word) < _LONGEST_WORD and self._is_a_number(word)]
 
     def _is_a_number(self, word: str) -> bool:
         language = self._language
