@@ -2,7 +2,7 @@
 
 import math
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -21,8 +21,8 @@ class WordVectors:
     """Rows are read from the file as they are asked for: the whole table is 260 MB."""
 
     def __init__(self, release: Release) -> None:
-        self._file: Any = safe_open(release.file(_WEIGHTS), "np")
-        self._table = self._file.get_slice("deberta.embeddings.word_embeddings.weight")
+        file = safe_open(release.file(_WEIGHTS), "np")
+        self._table = cast(Any, file).get_slice("deberta.embeddings.word_embeddings.weight")
 
     def of(self, tokens: list[int]) -> Floats:
         return np.array([self._table[token : token + 1][0] for token in tokens], np.float32)
