@@ -62,6 +62,6 @@ class Pace:
         refused = response.status == 429
         if sent_at > self._read_at + (0 if refused else _READ_EVERY):
             self._read_at = sent_at
-            self._gauge.read(dict(response.headers.items()), call, sent_at, (refused and response.retry_after) or 0)
+            self._gauge.read(response.headers, call, sent_at, (refused and response.retry_after) or 0)
             if self._share and self._gauge.empty and self._refused_at is None and not refused:
                 self._share.ease(now)
