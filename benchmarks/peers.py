@@ -45,9 +45,9 @@ NO_TELEMETRY = {
 }
 CONCURRENCIES = (8, 32, 128)
 DELAY = 0.05
-LAP = 256
+LAP = 1024
 WARM_UP = 8
-COMMAND_LAPS = 8
+COMMAND_LAPS = 4
 """The command is timed from outside, so it needs a longer run for its start-up to cancel out."""
 
 

@@ -105,12 +105,13 @@ def _hedging(language: str) -> tuple[tuple[str, ...], tuple[str, ...]]:
 
 def check_hedges(proof: Proof) -> Iterator[Fault]:
     language = proof.source.language or "en"
-    hedges, cautions = _hedging(language)
+    all_hedges, cautions = _hedging(language)
     for number, sentence in () if proof.translated else proof.claims:
-        text = fold(sentence.text)
-        if any(map(text.__contains__, cautions)):
+        text, units = fold(sentence.text), proof.cited(sentence)[:20]
+        hedges = tuple(filter(fold("\n".join(units)).__contains__, all_hedges))
+        if not hedges or any(map(text.__contains__, cautions)):
             continue
-        for unit in proof.cited(sentence)[:20]:
+        for unit in units:
             if hedge := _hedge_over(text, unit, hedges, language):
                 yield Fault(f'The source hedges this ("{hedge}"), and the sentence states it as fact.', number)
                 break

@@ -3,12 +3,13 @@
 import re
 import unicodedata
 from collections.abc import Iterator
+from functools import cached_property
 from itertools import accumulate, pairwise
 
 from sumgate.agents.checks.form import check_language
 from sumgate.agents.checks.proof import Fault, Proof
 from sumgate.agents.text.quotations import SINGLE_MARKS, find_quotations
-from sumgate.agents.text.words import UNSPACED_FROM
+from sumgate.agents.text.words import UNSPACED_FROM, spaced
 
 _WORD = re.compile(r"[^\W_]+")
 _ACCENTS = re.compile("[\u0300-\u036f]")
@@ -29,16 +30,20 @@ def _words(text: str) -> list[str]:
     if not text.isascii():
         text = unicodedata.normalize("NFC", _ACCENTS.sub("", unicodedata.normalize("NFKD", text)))
     # Kept whole, so that "we can" is not found in "we can't".
-    return _WORD.findall(_APOSTROPHE.sub("", text.casefold()).replace("&", " and "))
+    text = spaced(_APOSTROPHE.sub("", text.casefold()).replace("&", " and ").replace("\0", " "))
+    return text.split() if text.isascii() else _WORD.findall(text)
 
 
 class _Letters:
     """A text without its punctuation, with spaces and without."""
 
     def __init__(self, text: str) -> None:
-        words = _words(text)
+        self._words = words = _words(text)
         self._spaced, self._joined = f" {' '.join(words)} ", "".join(words)
-        self._edges = {0, *accumulate(map(len, words))}
+
+    @cached_property
+    def _edges(self) -> set[int]:
+        return {0, *accumulate(map(len, self._words))}
 
     def holds(self, parts: list[list[str]]) -> bool:
         """Whether the runs of words are all here, whole and in this order."""
