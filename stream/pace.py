@@ -6,7 +6,7 @@ from sumgate.stream.faust_fixes import FETCH_BYTES
 
 SHORTEST = 0.02
 _LONGEST = 0.06
-_FOR_EACH_A_SECOND = 0.0003
+_FOR_EACH_A_SECOND = 0.00045
 _MEMORY = 2
 _FULL_FETCH = 100
 
