@@ -36,7 +36,7 @@ _CUES = (
 _START = -2.65
 SLANTED = 0.5
 _IS_OPINION = "This is the writer's personal opinion."
-_OPINION_WEIGHT, _USUAL_OPINION, _MOST_FOR_OPINION = 0.3, 1.3, 1.5
+_OPINION_WEIGHT, _USUAL_OPINION, _MOST_FOR_OPINION = 0.3, 1.3, 1.0
 
 
 @dataclass(frozen=True, slots=True)
@@ -79,7 +79,10 @@ def _reconsidered(tone: Tone, sentence: str) -> Tone:
 
 
 def grade_neutrality(sentences: Sequence[str], gist: Gist) -> Grade:
-    tones = [_reconsidered(tone_of(sentence, gist.terms), sentence) for sentence in sentences]
+    tones = [tone_of(sentence, gist.terms) for sentence in sentences]
+    # Plainer than this, the model could not make the summary read as comment throughout.
+    if fmean(tone.slant for tone in tones) > probability(-_MOST_FOR_OPINION):
+        tones = list(map(_reconsidered, tones, sentences))
     number, worst = max(enumerate(tones, 1), key=lambda numbered: numbered[1].slant)
     words = ", ".join(f'"{word}"' for word in worst.words)
     if worst.slant < SLANTED:
