@@ -9,7 +9,7 @@ _LATEST = datetime(9998, 12, 31, tzinfo=UTC)
 _LARGEST = 2**63 - 1
 
 
-def storable(text: str) -> str:
+def as_stored(text: str) -> str:
     """PostgreSQL has no NUL, and neither database has half a surrogate pair.
 
     Intake has cleaned an article's text, keeping its offsets. This is for all else, and keeps such values distinct.
@@ -24,7 +24,7 @@ class Words(TypeDecorator[str]):
     cache_ok = True
 
     def process_bind_param(self, value: str | None, dialect: Dialect) -> str | None:
-        return value and storable(value)
+        return value and as_stored(value)
 
 
 class Count(TypeDecorator[int]):

@@ -6,7 +6,7 @@ from typing import TypeVar
 from sqlalchemy import Connection, bindparam, select
 
 from sumgate.adapters.store import rows
-from sumgate.adapters.store.columns import storable
+from sumgate.adapters.store.columns import as_stored
 from sumgate.adapters.store.statements import chunks, put
 from sumgate.adapters.store.tables import actions, eval_log, published, rejections, sources, spot_checks, stories
 from sumgate.schemas.article import Article
@@ -26,7 +26,7 @@ def purged_among(connection: Connection, article_ids: Iterable[str]) -> set[str]
     purged: set[str] = set()
     for ids in chunks(article_ids):
         if stored := set(connection.scalars(_PURGED, {"ids": ids})):
-            purged.update(article_id for article_id in ids if storable(article_id) in stored)
+            purged.update(article_id for article_id in ids if as_stored(article_id) in stored)
     return purged
 
 

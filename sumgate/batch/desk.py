@@ -9,7 +9,7 @@ from pathlib import Path
 from sqlalchemy import BindParameter, Connection, bindparam, select
 
 from sumgate.adapters.store import Store
-from sumgate.adapters.store.columns import storable
+from sumgate.adapters.store.columns import as_stored
 from sumgate.adapters.store.database import record_in
 from sumgate.adapters.store.erasure import purged_among, without_text
 from sumgate.adapters.store.recording import purges_in
@@ -121,7 +121,7 @@ class FileDesk:
         stored = {
             name: story for ids in chunks(article_ids) for name, story in connection.execute(_STORIES, {"ids": ids})
         }
-        found = ((name, stored.get(storable(name))) for name in article_ids)
+        found = ((name, stored.get(as_stored(name))) for name in article_ids)
         return {name: Story.model_validate_json(story) for name, story in found if story}
 
     def _keep(self, connection: Connection, changed: dict[str, Story | None]) -> None:

@@ -9,7 +9,7 @@ from pydantic_core import from_json
 from sqlalchemy import Connection, select
 
 from sumgate.adapters.store import Store
-from sumgate.adapters.store.columns import storable
+from sumgate.adapters.store.columns import as_stored
 from sumgate.adapters.store.erasure import without_text
 from sumgate.adapters.store.statements import put
 from sumgate.adapters.store.tables import run_flags, run_outbox
@@ -67,7 +67,7 @@ def _what_remains(line: bytes, article_ids: Collection[str]) -> bytes:
     """An upsert or a review goes altogether, because a consumer could do nothing with one that has no text."""
     try:
         event = from_json(line)
-        if storable(event["article_id"] or "") not in article_ids or event.get("action") == "retract":
+        if as_stored(event["article_id"] or "") not in article_ids or event.get("action") == "retract":
             return line
     except (ValueError, TypeError, KeyError):
         return line
@@ -79,7 +79,7 @@ def _blank_journal(connection: Connection, article_ids: Collection[str]) -> None
         this = run_outbox.c.position == position
         entries = outbox.entries_from(connection.execute(select(run_outbox.c.lines).where(this)).scalar_one())
         blanked = [
-            without_text(entry) if storable(getattr(entry, "article_id", None) or "") in article_ids else entry
+            without_text(entry) if as_stored(getattr(entry, "article_id", None) or "") in article_ids else entry
             for entry in entries
         ]
         if blanked != entries:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pydantic_core import from_json
 from sqlalchemy import BindParameter, Connection, bindparam, func, select
 
-from sumgate.adapters.store.columns import storable
+from sumgate.adapters.store.columns import as_stored
 from sumgate.adapters.store.rows import as_json
 from sumgate.adapters.store.statements import chunks, put
 from sumgate.adapters.store.tables import run_drafts, run_queue
@@ -43,7 +43,7 @@ def open_tickets(connection: Connection, article_ids: Iterable[str]) -> dict[str
     tickets: dict[str, Ticket] = {}
     for ids in chunks(article_ids):
         stored = {row.article_id: Ticket(row.ticket, row.fresh) for row in connection.execute(_OPEN, {"ids": ids})}
-        tickets |= {name: stored[storable(name)] for name in ids if storable(name) in stored}
+        tickets |= {name: stored[as_stored(name)] for name in ids if as_stored(name) in stored}
     return tickets
 
 

@@ -1,13 +1,16 @@
 """Proxies, certificates and headers. Claude's calls bypass the SDK's `post`, and must behave as if they did not."""
 
 import asyncio
+import gzip
 import ssl
 import subprocess
-from contextlib import asynccontextmanager
+from contextlib import aclosing, asynccontextmanager
 
 import anthropic
+import httpx2
 import pytest
 
+from sumgate.adapters.providers.wire import Wire
 from sumgate.agents.errors import StopWork
 from tests.providers.conftest import MODEL
 from tests.providers.prompts import ANSWER, prompt
@@ -110,3 +113,15 @@ async def test_claude_is_sent_the_headers_that_the_sdk_would_send(connect, model
     )
     assert ours == theirs
     assert ours["x-team"] == "news"
+
+
+async def test_a_reply_is_unzipped_and_its_headers_are_read_in_any_letter_case(model_server):
+    body = gzip.compress(b"slow down")
+    head = b"HTTP/1.1 429 Busy\r\nRetry-After: 7\r\nContent-Encoding: gzip\r\nContent-Length: %d\r\n\r\n" % len(body)
+    async with (
+        relay(model_server.port, first_answer=head + body) as port,
+        aclosing(Wire(httpx2.URL(f"http://127.0.0.1:{port}"), {}, 1)) as wire,
+    ):
+        response = await wire.post(b"{}")
+
+    assert (response.retry_after, response.content) == (7, b"slow down")

@@ -5,12 +5,13 @@ from typing import Annotated
 
 import typer
 
-from sumgate.cli import reading
+from sumgate.cli.groups import with_groups
 from sumgate.cli.options import Local, RubricName
+from sumgate.cli.reading import Reading
 
 
 def register(app: typer.Typer) -> None:
-    app.command()(judge)
+    app.command()(with_groups(judge))
 
 
 def judge(
@@ -19,10 +20,8 @@ def judge(
     ],
     local: Local = False,
     rubric: RubricName = None,
-    mapping: reading.Mapping = None,
-    format: reading.Format = None,
-    encoding: reading.Encoding = None,
-    date_order: reading.DateOrder = None,
+    *,
+    reading: Reading,
 ) -> None:
     """Judge existing summaries. Prints a JSON line for each row, in order."""
     import asyncio
@@ -32,7 +31,7 @@ def judge(
     from sumgate.api.gate import Gate
     from sumgate.cli.judging import judge_rows
 
-    options = reading.read_options(mapping, None, format, encoding, date_order)
+    options = reading.options()
     rows = read_rows(file, ("source", "summary"), options)
     with asyncio.Runner(loop_factory=new_event_loop) as runner:
         tally = runner.run(judge_rows(Gate(local=local or None, rubric=rubric), rows, options))
