@@ -1,6 +1,7 @@
 """The draft's shape: format, evidence ids, length and language."""
 
 import re
+import unicodedata
 from collections.abc import Iterator
 
 from sumgate.agents.checks.proof import Fault, Proof
@@ -31,6 +32,8 @@ def check_format(proof: Proof) -> Iterator[Fault]:
     for number, sentence in proof.sentences:
         if not sentence.text.strip():
             yield Fault("The sentence is empty.", number)
+        elif not any(map(str.isalnum, sentence.text)) and "So" in map(unicodedata.category, sentence.text):
+            yield Fault("The sentence has symbols and no words. Leave it out.", number, sentence.text)
 
 
 def check_evidence(proof: Proof) -> Iterator[Fault]:

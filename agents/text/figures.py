@@ -8,6 +8,7 @@ from functools import cache
 from itertools import pairwise
 
 from sumgate.agents.text import figure_words as words
+from sumgate.agents.text.calendar import MONTHS
 from sumgate.agents.text.clock import find_noons, time_at
 from sumgate.agents.text.figure import Figure, by_start, join_range
 from sumgate.agents.text.measures import measure_at
@@ -121,7 +122,8 @@ class _Reader:
                 at = time.end
                 yield time
                 continue
-            if (broken := _BROKEN.match(text, start)) and (guess := self._number(start, broken.end())):
+            broken = _BROKEN.match(text, start)
+            if broken and not self._follows_month(start) and (guess := self._number(start, broken.end())):
                 guess.implied = True
                 self.guesses.append(guess)
             if text[start - 1 : start] == "." and text[max(start - 2, 0) : start - 1] in " $(" and found[0].isdecimal():
@@ -187,6 +189,11 @@ class _Reader:
         if not figure.unit and (small := _HUNDREDTHS.match(self.text, figure.end)):
             unit = small.lastgroup or words.POINTS
             self.guesses.append(Figure(figure.start, small.end(), tidy(figure.value / 100), unit=unit, implied=True))
+
+    def _follows_month(self, start: int) -> bool:
+        """In `On March 3, 200 left` the day is no part of the next number."""
+        before = self.text[max(start - 12, 0) : start].replace(".", " ").split()
+        return bool(before) and before[-1] in MONTHS
 
     def _behind(self, start: int) -> str:
         return self.text[max(start - _LOOK_BACK, 0) : start][::-1]

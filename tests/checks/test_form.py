@@ -105,3 +105,8 @@ def test_names_and_short_summaries_are_not_another_language(language, summary):
 
 def test_a_feed_that_declares_the_wrong_language_does_not_fail_its_stories():
     assert blocked(STORIES["es"], STORIES["es"], language="en") == []
+
+
+def test_a_sentence_of_symbols_alone_fails_format():
+    sentences = (Sentence(text=text, evidence=("s1",)) for text in ("Revenue rose.", "🎉🎉"))
+    assert check(*sentences) == [("format", "block", 2)]
