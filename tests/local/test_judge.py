@@ -140,3 +140,16 @@ async def test_the_second_opinion_only_warns():
     source = source_from_text(NORVALE)
     draft = draft_from_text(f"{REVENUE} The company will close two factories.", source)
     assert [(doubt.sentence, doubt.severity) for doubt in await LocalOpinion().doubts(source, draft)] == [(2, "warn")]
+
+
+@pytest.mark.parametrize(
+    ("deaths", "verdict"),
+    [
+        ("Two people have died there since the closure.", True),
+        ("Before the closure, two people had died there.", False),
+    ],
+)
+async def test_since_then_is_read_with_the_sentence_before(deaths, verdict):
+    body = f"The council closed the quarry in May. {deaths} Work may resume next year."
+    examined = await examine(body, "The council shut the quarry in May. Since then, two people have died there.")
+    assert (examined.verdict.sentences[1].verdict == "supported") is verdict

@@ -52,7 +52,8 @@ def rule_on(source: Source, draft: Draft, findings: Sequence[Finding] = ()) -> l
             rulings.append(Ruling(_BROKEN_RULE, "unsupported", SPEAKER_GONE))
         else:
             doubts = [found for found in findings if found.sentence == number and found.check in _DOUBTS]
-            tested = (_test(claim, passages, doubts, allowance) for claim in claims_of(sentence.text))
+            claims = claims_of(sentence.text, previous if rulings and rulings[-1].verdict == "supported" else "")
+            tested = (_test(claim, passages, doubts, allowance) for claim in claims)
             rulings.append(min(tested, key=lambda ruling: ruling.support, default=Ruling(1.0)))
         previous = sentence.text
     return rulings

@@ -21,6 +21,8 @@ _LARGEST_WEIGHT = 63
 
 
 def convert(weights: Path, graph: Path) -> None:
+    # onnx would make this file private, and a cache may be shared between users.
+    graph.with_name("weights").touch()
     with safe_open(weights, "np") as file:
         save_model(_Graph(file).model(), graph, save_as_external_data=True, location="weights")
 

@@ -49,7 +49,7 @@ class Release:
                     unfinished.mkdir()
                     convert(unfinished)
                     unfinished.rename(folder)
-        except OSError as error:
+        except (OSError, ValueError) as error:
             advice = "Set HF_ASSETS_CACHE to a folder with 500 MB free"
             raise StopWork(f"could not keep the converted {self.repository}: {error}. {advice}") from error
         return folder
@@ -67,4 +67,8 @@ def open_session(model: Path) -> Any:
     # Summaries are judged side by side, a core each, which wastes less than splitting one over the cores.
     options.intra_op_num_threads = 1
     options.enable_mem_pattern = False
-    return onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
+    try:
+        return onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
+    except Exception as error:
+        # ONNX Runtime's errors share no base of their own.
+        raise StopWork(f"could not load {model}: {error}. Delete its folder, and it is made again") from error
