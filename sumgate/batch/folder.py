@@ -14,6 +14,8 @@ from sumgate.schemas.events import Published, Rejected, Review
 DATABASE = "sumgate.db"
 REPORT = "report.html"
 BATCHES = "batches"
+COMPARISON = "comparison-{}.jsonl"
+"""The answers of an interrupted `sumgate compare`."""
 EVENT_FILES: dict[type, str] = {Published: "published.jsonl", Review: "review.jsonl", Rejected: "rejected.jsonl"}
 _LOCK = ".lock"
 

@@ -14,7 +14,7 @@ from sumgate.adapters.store.erasure import without_text
 from sumgate.adapters.store.statements import put
 from sumgate.adapters.store.tables import run_flags, run_outbox
 from sumgate.batch import outbox
-from sumgate.batch.folder import EVENT_FILES, REPORT
+from sumgate.batch.folder import COMPARISON, EVENT_FILES, REPORT
 from sumgate.schemas.events import Rejected
 
 _FLAG = "purge:"
@@ -42,7 +42,7 @@ def finish(store: Store, out: Path) -> None:
                     _rewrite(out / name, article_ids)
             _blank_journal(connection, article_ids)
             # With any half-written page that a crash left.
-            for page in (out / REPORT, *out.glob(f".{REPORT}.*")):
+            for page in (out / REPORT, *out.glob(f".{REPORT}.*"), *out.glob(COMPARISON.format("*"))):
                 with outbox.disk_faults(page):
                     page.unlink(missing_ok=True)
             connection.execute(run_flags.delete().where(_IS_FLAG))

@@ -26,6 +26,8 @@ class Ledger:
         """With no path it lasts for this run. With `billing`, an answer counts at what it once cost, not as free."""
         self._path = path
         self._billing = billing
+        self._mode = "wb" if fresh and billing else "ab"
+        """A comparison that starts over drops its old answers, once it has a new one. Calibrations share a file."""
         self.entries = {entry.key: entry for entry in _read(path, fresh)} if path else {}
         self.scopes = {entry.scope for entry in self.entries.values()}
         """Those that earlier runs have answered."""
@@ -45,9 +47,10 @@ class Ledger:
             return
         line = entry.model_copy(update={"waited": self._kept_at - before}).model_dump_json()
         try:
-            with self._path.open("ab") as file:
+            with self._path.open(self._mode) as file:
                 # The line break comes first, to end whatever a killed run left.
                 file.write(b"\n" + line.encode())
+            self._mode = "ab"
         except OSError as error:
             raise StopWork(f"cannot write {self._path}: {error.strerror}") from None
 

@@ -164,7 +164,9 @@ async def mark(
 
 def _scope(article: Article, *entrants: Entrant) -> str:
     """One input in one cell. No cell borrows another's answer, or its cost would look lower than it is."""
-    return digest(article.id, article.source_hash, *(entrant.name for entrant in entrants))
+    rubrics = (entrant.pipeline.rubrics.for_article(article).version for entrant in entrants)
+    given = article.draft if entrants[0].drafts is None else entrants[0].drafts.get(article.id)
+    return digest(article.id, article.source_hash, given, *rubrics, *(entrant.name for entrant in entrants))
 
 
 def _sketch(source: Source) -> Draft:

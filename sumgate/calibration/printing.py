@@ -81,7 +81,7 @@ def comparison_lines(comparison: Comparison) -> Iterator[RenderableType]:
         for one in comparison.judges
     )
     yield table(("Judge", "Mean", "Range", "Time", "Tokens", "Passes"), rows)
-    yield f"\nThis run: {spending(comparison.usage)}"
+    yield f"\nIn all: {spending(comparison.usage)}"
 
 
 def rehearing_lines(rehearings: Rehearings) -> Iterator[RenderableType]:
@@ -96,7 +96,7 @@ def rehearing_lines(rehearings: Rehearings) -> Iterator[RenderableType]:
             change = "failed, would pass" if flip.now_passes else "passed, would fail"
             yield plain(f"{flip.article_id}: {change} ({score(flip.old_composite)} to {score(flip.new_composite)})")
             yield f"  {plain(flip.summary, 300)}\n  Judge: {plain(flip.why, 300)}"
-        yield f"This run: {spending(one.usage)}\n"
+        yield f"In all: {spending(one.usage)}\n"
 
 
 def _cell_row(cell: Cell) -> tuple[object, ...]:

@@ -50,13 +50,14 @@ class Measuring:
 
 
 @contextmanager
-def until_finished(out: Path | None, entrants: Iterable[str], *, fresh: bool) -> Iterator["Ledger"]:
-    """A comparison's ledger. It goes once that is done: it quotes stories, and no takedown would reach it."""
+def until_finished(out: Path | None, subject: Iterable[str], *, fresh: bool) -> Iterator["Ledger"]:
+    """A comparison's ledger. It quotes stories, so it goes once that is done."""
     from sumgate.agents.errors import BadSettings
+    from sumgate.batch.folder import COMPARISON
     from sumgate.calibration.ledger import Ledger
     from sumgate.schemas.base import digest
 
-    path = (out or DEFAULT_OUT) / f"comparison-{digest(*sorted(entrants))[:8]}.jsonl"
+    path = (out or DEFAULT_OUT) / COMPARISON.format(digest(*sorted(subject))[:8])
     try:
         ledger = Ledger(path, fresh=fresh, billing=True)
     except BadSettings as fault:

@@ -183,3 +183,23 @@ def test_recalled_answers_bring_the_time_that_they_took(tmp_path):
     ledger = Ledger(path, billing=True)
     ledger.recall("a")
     assert ledger.lap() >= 3600 > ledger.lap()
+
+
+def test_a_fresh_start_drops_the_old_answers_only_once_it_has_a_new_one(tmp_path):
+    Ledger(path := tmp_path / "ledger.jsonl").keep(Entry(key="old"))
+    fresh = Ledger(path, fresh=True, billing=True)
+    assert list(Ledger(path).entries) == ["old"]
+    for key in ("new", "newer"):
+        fresh.keep(Entry(key=key))
+    assert list(Ledger(path).entries) == ["new", "newer"]
+
+
+def test_a_purge_reaches_an_interrupted_comparison(claude, articles, interrupt, monkeypatch):
+    monkeypatch.setenv("SUMGATE_SUMMARIZER", "none")
+    sumgate("run", articles, "--out", "run")
+    asked = count()
+    interrupt(lambda call: next(asked) >= 2, "--out", "run")
+    assert list(Path("run").glob("comparison-*"))
+    story = json.loads(Path("run/published.jsonl").read_text().splitlines()[0])["article_id"]
+    sumgate("takedown", story, "--purge", "--out", "run")
+    assert list(Path("run").glob("comparison-*")) == []

@@ -73,8 +73,8 @@ def compare(
             if summarizer or not entrants:
                 entrants += await lineup.open_summarizers(summarizer or ())
             measuring.warn_of(rejected)
-            names = [entrant.name for entrant in entrants + judges]
-            ledger = stack.enter_context(measuring.until_finished(out, names, fresh=how.fresh))
+            subject = [entrant.name for entrant in entrants + judges] + [article.id for article in articles]
+            ledger = stack.enter_context(measuring.until_finished(out, subject, fresh=how.fresh))
             matrix = Matrix(articles, entrants, judges, settings.concurrency, settings.notes_batch_size, ledger)
             how.agree_on_cost(matrix.estimate())
             with measuring.progress_bar(matrix.steps) as progress:
