@@ -5,6 +5,13 @@ from collections.abc import Collection
 from itertools import pairwise
 
 _SENTENCE_END = re.compile(r"[.…。][\"”’»」)]?$")
+_ABBREVIATION = re.compile(r"\b(?:(?:[A-Za-z]\.){2}|(?:Inc|Corp|Co|Ltd|Bros|Plc|Jr|Sr|St)\.)$")
+_COUNT = re.compile(
+    r"[\s(\[\"]{0,9}(?:(?:total:? )?\d[\d,.]{0,12} (?:rows?|records?|row\(s\))"
+    r"(?: (?:affected|selected|returned|exported))?"
+    r"|(?:total(?: rows| records)?|rows|records|(?:row |record )?count): ?\d[\d,.]{0,12})[\s.)\]\",;|]*",
+    re.IGNORECASE,
+)
 _WORDS = re.compile(r"[^\W\d]{2} [^\W\d]|[^\x00-\x7f]{8}")
 _THOUSANDS = re.compile(r"(?<!\d)\d{1,3},\d{3}(?!\d)")
 _RUNS = (("a", re.compile(r"[^\W\dA-Z_]+")), ("A", re.compile("[A-Z]+")), ("0", re.compile(r"\d+")))
@@ -14,20 +21,25 @@ _KEY = 512
 class OpenRow:
     """A row whose last cell is not quoted, and so may go on in the next line."""
 
-    def __init__(self, cells: list[str], width: int, texts: Collection[int]) -> None:
-        """`texts` are the places of the columns that hold running text."""
+    def __init__(self, cells: list[str], width: int, texts: Collection[int], ids: Collection[int]) -> None:
+        """`texts` and `ids` are the places of the columns that hold running text and the id."""
         self._first = cells[0].strip()
         self._width, self._texts = width, texts
         self._broken = False
         self._tight = not any(cell.startswith(" ") for cell in cells[1:2]) or 0 in texts
-        self._filled = min(len(self._as_meant(cells)), width)
+        meant = self._as_meant(cells)
+        self._filled = min(len(meant), width)
+        self._ids = {at: _shape(meant[at].strip()) for at in ids if 0 < at < len(meant) and meant[at].strip()}
 
     @property
     def may_go_on(self) -> bool:
         return self._width > 1 and (self._filled < self._width or self._width - 1 in self._texts)
 
-    def takes(self, cells: list[str]) -> bool:
+    def takes(self, cells: list[str], *, has_status: bool) -> bool:
         """Whether the next line would fit as more of this row, with nothing to show that it is one of its own."""
+        # After a row of one cell, the rest of that row would have its status in the same column.
+        if has_status and self._filled > 1:
+            return False
         meant = self._as_meant(cells)
         # Once the row is known to be broken, its prose has so many commas that counting cells proves little.
         fits = self._broken or self._filled + len(meant) - 1 <= self._width
@@ -39,7 +51,12 @@ class OpenRow:
 
     def _opens_row(self, cells: list[str], meant: list[str]) -> bool:
         first = cells[0].strip()
-        if 0 in self._texts or len(first) > _KEY or (_ends_sentence(first) and not _ends_sentence(self._first)):
+        is_prose = _ends_sentence(first) and not (_ends_sentence(self._first) or _ABBREVIATION.search(first[-8:]))
+        if len(first) > _KEY or is_prose:
+            return False
+        if any(_is_id(meant[at], above) for at, above in self._ids.items() if at < len(meant)):
+            return True
+        if 0 in self._texts:
             return False
         shape, above = _shape(first), _shape(self._first)
         if shape == above and (len(cells) > 1 or "0" in shape):
@@ -62,6 +79,11 @@ class OpenRow:
         return meant
 
 
+def is_filler(text: str) -> bool:
+    """A blank line, or a database client's count such as `(2 rows)`."""
+    return not text.strip() or bool(_COUNT.fullmatch(text))
+
+
 def ends_unquoted(cells: list[str], text: str, delimiter: str) -> bool:
     quoted = '"' + cells[-1].replace('"', '""') + '"'
     before, found, after = text.rstrip("\r\n").rpartition(quoted)
@@ -78,6 +100,10 @@ def is_cut_at_separator(cells: list[str], text: str, delimiter: str, texts: Coll
             if leaves_text or (rest[1:2].islower() and " " in rest.strip() and not _ends_sentence(cell)):
                 return True
     return False
+
+
+def _is_id(cell: str, shape_above: str) -> bool:
+    return len(cell.split()) == 1 and _shape(cell.strip()) == shape_above
 
 
 def _ends_sentence(cell: str) -> bool:

@@ -61,8 +61,12 @@ def article_columns(options: ReadOptions) -> Columns:
             for ours in ("body", "draft")
         )
 
+    def field_of(name: str) -> str | None:
+        ours = (ours for ours, theirs in options.mapping.items() if theirs and fold(theirs) == fold(name))
+        return next(ours, field_named(name))
+
     wanted = ["a body column (body, text or content)"] * ("body" not in options.mapping) + [*map(repr, mapped)]
-    return Columns(rate, " and ".join(wanted), holds_text)
+    return Columns(rate, " and ".join(wanted), holds_text, field_of)
 
 
 def _articles(path: Path, options: ReadOptions) -> Iterator[Arrival | Refusal]:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 
+from sumgate.adapters.readers.names import field_named
 from sumgate.adapters.readers.record import MAX_FIELDS
 
 HEADER_WITHIN = 30
@@ -22,6 +23,7 @@ class Columns:
     wanted: str
     holds_text: Callable[[str], bool] = lambda name: False
     """Whether a column of this name has running text, such as a body."""
+    field_of: Callable[[str], str | None] = field_named
 
 
 @dataclass(frozen=True, slots=True)

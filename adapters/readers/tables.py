@@ -10,7 +10,8 @@ from dataclasses import dataclass
 from itertools import chain
 from typing import TextIO
 
-from sumgate.adapters.readers.broken_rows import OpenRow, ends_unquoted, is_cut_at_separator
+from sumgate.adapters.readers import values
+from sumgate.adapters.readers.broken_rows import OpenRow, ends_unquoted, is_cut_at_separator, is_filler
 from sumgate.adapters.readers.lines import lines_of, pieces_of
 from sumgate.adapters.readers.names import field_named, fold
 from sumgate.adapters.readers.record import MAX_FIELDS, MAX_RECORD, Record, as_json, shown, undecodable
@@ -85,16 +86,33 @@ class _Rows:
         self._keys = [name + " " * names[:at].count(name) for at, name in enumerate(names)]
         self._ids = [key for key in self._keys if field_named(key) == "id"]
         self._texts = [at for at, name in enumerate(names) if self._columns.holds_text(name)]
+        fields = list(map(self._columns.field_of, names))
+        self._id_places = [at for at, field in enumerate(fields) if field == "id"]
+        self._status_places = [at for at, field in enumerate(fields) if field == "status"]
+
+    def _status(self, cells: list[str]) -> values.Status | None:
+        """Not from prose that a comma has cut, as in "hurt, killed, or missing"."""
+        named = [
+            (self._names[at], cells[at])
+            for at in self._status_places
+            if at < len(cells) and len(cells[at].split()) == 1 and not cells[at].startswith(" ")
+        ]
+        with suppress(SkipArticle):
+            return values.status([(key, cell) for key, cell in named if not values.is_absent(cell)])
+        return None
 
     def __iter__(self) -> Iterator[Record]:
         held: _Held | None = None
         for record, cells in self._rows():
             text = "".join(self._taken)
-            if held and (not text.strip() or (record and cells and held.row.takes(cells))):
+            status = self._status(cells) if held else None
+            if held and (is_filler(text) or (record and cells and held.row.takes(cells, has_status=bool(status)))):
                 held.add(text)
                 if record:
                     held.runs_to, self._after_fault = self._line + len(self._taken) - 1, False
-                continue
+                # A kill counts even if its line may be the end of the row above.
+                if status in (None, "usable"):
+                    continue
             if held:
                 yield held.released()
             held = self._hold(record, cells, text) if record else None
@@ -109,7 +127,7 @@ class _Rows:
             cells and ends_unquoted(cells, text, self._header.delimiter)
         ):
             return None
-        if not (row := OpenRow(cells, len(self._keys), self._texts)).may_go_on:
+        if not (row := OpenRow(cells, len(self._keys), self._texts, self._id_places)).may_go_on:
             return None
         held = _Held(record, row, io.StringIO(newline=""))
         held.add(text)
@@ -135,6 +153,8 @@ class _Rows:
                     yield self._misquoted(), self._roughly()
                 elif self._is_header(cells):
                     self._name_columns(trimmed(cells))
+                    yield None, cells
+                elif is_filler("".join(self._taken)):
                     yield None, cells
                 else:
                     # A fence comes along when a table is copied from a page.
@@ -208,7 +228,7 @@ class _Rows:
         if self._after_fault and len(cells) == width and any(len(fields[key].split()) > 2 for key in self._ids):
             fault = SkipArticle("unreadable", "this seems to be a paragraph of the broken row above it")
             return Record({}, _broken(text), self._line, fault=fault)
-        if any(map(str.strip, cells[width:])) or (self._after_fault and len(cells) < width):
+        if any(map(str.strip, cells[width:])) or (self._after_fault and len(cells) < width and not self._status(cells)):
             problem = f"the row has {len(cells)} cells and the header {width}: quote a cell that holds the separator"
             # After a broken row this may be a paragraph of it, and its first words are no story's id.
             known = {} if self._after_fault else dict(list(fields.items())[:1])

@@ -208,3 +208,49 @@ def test_a_line_break_is_seen_in_a_mapped_body_and_in_a_summary_to_judge(tmp_pat
 
 def test_the_end_of_a_sentence_is_not_taken_for_a_body(tmp_path):
     assert ids(read(tmp_path, "a.csv", f"title,body\n{FIRST}\n")) == ["unreadable"]
+
+
+@pytest.mark.parametrize(
+    ("content", "mapping"),
+    [
+        (f"title,id,body,status,url,feed\nHarbour,h1,{SECOND}\nPier story pulled,pier,,killed\n", {}),
+        (f"id,status,body,url\n7,,{SECOND}\npier,withdrawn\n", {}),
+        (f"id,deleted,body,url\n7,,{SECOND}\npier,true\n", {}),
+        (f"id,desk,body,url\n7,,{SECOND}\npier,killed\n", {"status": "desk"}),
+    ],
+    ids=range(4),
+)
+def test_a_short_row_does_not_swallow_the_kill_after_it(tmp_path, content, mapping):
+    story, notice = read(tmp_path, "a.csv", content, mapping=mapping)
+    assert (story.body, notice.id, notice.status in ("canceled", "withheld")) == (SECOND, "pier", True)
+
+
+@pytest.mark.parametrize(
+    "content",
+    ['id,status,body\n7,,"A "new" pier.\npier,killed\n', f"body,status,id\n{SECOND}\n{THIRD},killed,pier\n"],
+    ids=range(2),
+)
+def test_a_kill_counts_after_a_broken_row(tmp_path, content):
+    assert ids(read(tmp_path, "a.csv", content)) == ["unreadable", "pier"]
+
+
+def test_a_line_with_an_id_in_its_column_is_a_row_of_its_own(tmp_path):
+    content = f"title,id,body,url,feed\nHarbour,h1,{SECOND}\nPier in pictures,h2\n"
+    assert ids(read(tmp_path, "a.csv", content)) == ["h1", "empty"]
+
+
+def test_the_end_of_a_broken_body_is_no_row_for_the_number_after_it(tmp_path):
+    assert ids(read(tmp_path, "a.csv", f"title,id,body,revision\nHarbour,1,{SECOND}\n{THIRD},2\n")) == ["unreadable"]
+
+
+@pytest.mark.parametrize("title", ["Ferry sold to U.K.", "Pier goes to Skerrow Ltd."])
+def test_a_title_may_end_in_an_abbreviation(tmp_path, title):
+    content = f"title,body,url\nHarbour reopens,{SECOND}\n{title},{THIRD}\n"
+    assert [each.body for each in read(tmp_path, "a.csv", content)] == [SECOND, THIRD]
+
+
+@pytest.mark.parametrize(
+    "footer", ["(1 row)", "\nTotal: 1 rows", "(1 row(s) affected)", "1 rows selected.", "Count: 1,"]
+)
+def test_a_count_of_the_rows_is_skipped(tmp_path, footer):
+    assert ids(read(tmp_path, "a.csv", f"id,body\n1,{SECOND}\n{footer}\n")) == ["1"]
