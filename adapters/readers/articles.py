@@ -154,8 +154,8 @@ class Reading:
         tucked = Tucked(self._fields)
         embargo = tucked.announced(order, values.embargo(named if mapped and named else named + tucked.named, order))
         for where, text in (("the body", body), ("the title", title or "")):
-            if not embargo and (line := opening_line(text)):
-                raise uncertain(where, line)
+            if (line := opening_line(text)) and not line.may_mean(embargo, order):
+                raise uncertain(where, line.words)
         return embargo
 
     def _title(self) -> str | None:

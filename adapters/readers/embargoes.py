@@ -9,7 +9,7 @@ from itertools import islice
 from typing import Any
 
 from sumgate.adapters.readers import values
-from sumgate.adapters.readers.embargo_notes import announcements
+from sumgate.adapters.readers.embargo_notes import announcements, tells_when
 from sumgate.adapters.readers.markup import editorial_notes, may_hold_note
 from sumgate.adapters.readers.names import field_named, fold
 from sumgate.adapters.readers.options import DateOrder
@@ -24,6 +24,13 @@ _NOTE = re.compile(
 )
 _OTHER_ITEMS = re.compile(r"associations|renditions|related\w*|images?|pictures?|photos?|videos?", re.IGNORECASE)
 _PART_OF_EMBARGO = re.compile("until|till|date|time|end|expir|lift|release|active|enabled|embargo|^(?:at|value)$")
+_EMBARGO = re.compile(
+    r"(?!was|un|no|prev)\w+embargoed|"
+    r"(?:is|has|under|isunder|press|news|story|article|content|publish|publication|release)?embargo(?:ed|es)?"
+    r"(?:until|till|to|date|time|stamp|ends?|expir(?:y|es|ation)|lifts?|release|at|utc"
+    r"|on|required|active|enabled|flag|status|state)*"
+)
+_BOOKKEEPING = re.compile("checked|created|updated|modified|set(?:at|on)|by$")
 _FIX = "give its time in an `embargo` field, as 2024-01-31T09:00:00+01:00, or ignore it with --map embargo="
 
 
@@ -39,14 +46,14 @@ class Tucked:
         self._notes = [(path, value) for path, value, is_note in places if is_note]
 
     def announced(self, order: DateOrder | None, known: datetime | None) -> datetime | None:
-        """The latest of `known` and the notes' times. A note with no certain time is about the one that is known."""
+        """The latest of `known` and the notes' times. A note with no certain time must fit the one that is known."""
         times = [known] if known else []
         for path, note in self._notes:
-            for words, moment in announcements(note, order):
-                if moment:
-                    times.append(moment)
-                elif not known:
-                    raise uncertain(shown(path), words)
+            for said in announcements(note, order):
+                if said.time:
+                    times.append(said.time)
+                elif not said.may_mean(known, order):
+                    raise uncertain(shown(path), said.words)
         return max(times, default=None)
 
 
@@ -67,7 +74,7 @@ def _places(fields: dict[str, Any]) -> Iterator[tuple[str, Any, bool]]:
             for key, value in holder.items():
                 name = fold(key) if _WORTH_FOLDING.search(key[:200]) else ""
                 if name and field_named(key) == "embargo":
-                    if path and not _is_subject(key, value):
+                    if path and _is_embargo(name, value):
                         yield from ((at, part, False) for at, part in _parts(f"{path}{key[:60]}", value))
                 elif in_note or (name and _NOTE.fullmatch(name)):
                     waiting.append((f"{path}{key[:60]}."[-200:], value, True))
@@ -95,10 +102,13 @@ def _is_note_block(block: dict[str, Any]) -> bool:
     return isinstance(kind, str) and bool(_NOTE.fullmatch(fold(kind.rpartition(":")[2])))
 
 
-def _is_subject(key: str, value: Any) -> bool:
-    """A tagger's `"oil embargo": 1` or `"embargo": 0.8`."""
-    is_score = type(value) in (int, float) and value != 1 and abs(value) < 10_000
-    return is_score or (" " in key and not key.lower().startswith(("embargo", "hold", "not", "release", "under", "is")))
+def _is_embargo(name: str, value: Any) -> bool:
+    """Not a tagger's `"embargo": 0.8`. A name that we do not know, such as `trade_embargo`, must come with a time."""
+    if type(value) in (int, float) and value != 1 and abs(value) < 10_000:
+        return False
+    if "embargo" not in name or _EMBARGO.fullmatch(name):
+        return True
+    return not _BOOKKEEPING.search(name) and (isinstance(value, dict | list) or tells_when(str(value)[:200]))
 
 
 def _parts(path: str, value: Any) -> values.Named:
@@ -106,5 +116,5 @@ def _parts(path: str, value: Any) -> values.Named:
     parts = [(path, value)] if value not in ({}, []) else []
     if isinstance(value, dict):
         known = [(f"{path}.{key[:60]}", part) for key, part in value.items() if _PART_OF_EMBARGO.search(fold(key))]
-        parts = known or parts
+        parts = known or ([(f"{path}.status", value["status"])] if "status" in value else parts)
     return [(at, part) for at, part in parts if not values.is_absent(part)]

@@ -20,6 +20,7 @@ MAX_ID = 512
 _NOTHING = frozenset({"", "null", "none", "nan", "nat", "n/a", "#n/a", "\\n", "-", "undefined"})
 _ZERO_DATES = ("0000-00-00", "0001-01-01")
 _YES, _NO = frozenset({"true", "yes", "y", "t"}), frozenset({"false", "no", "n", "f", "0", "0.0"})
+_OVER = ("lifted", "expired", "inactive")
 _STATUSES: dict[str, Status] = {
     **dict.fromkeys(("usable", "published", "publish", "live"), "usable"),
     **dict.fromkeys(("withheld", "withhold", "onhold", "unpublished", "unpublish"), "withheld"),
@@ -88,7 +89,9 @@ def embargo(named: Named, order: DateOrder | None) -> datetime | None:
     """The latest of the times given."""
     times, flag = [], None
     for key, value in named:
-        if _is_flag(value):
+        if _word(value) in _OVER or (_is_flag(value) and fold(key).endswith(_OVER)):
+            continue
+        if _is_flag(value) or _word(value) in ("active", "embargoed"):
             flag = flag if _word(value) in _NO else key
         elif not _is_zero_date(value):
             moment = _date("embargo", key, value, order)
