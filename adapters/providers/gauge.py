@@ -54,6 +54,10 @@ class Gauge:
     def reserve(self) -> float:
         return _RESERVE + 2 * self._request
 
+    @property
+    def roomy(self) -> bool:
+        return self.steers and self.level > _DEEP
+
     def read(self, headers: Mapping[str, str], call: int, sent_at: float, retry_after: float) -> None:
         """Take in the reply to the `call`th call."""
         level = math.inf

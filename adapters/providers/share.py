@@ -11,6 +11,10 @@ _HURRY = 3
 _PATIENCE = 50.0
 """Seconds for a rate to climb by a tenth. Each climb ends in a refusal and a pause."""
 _CALLS_A_CLIMB = 150
+_MOST_PATIENCE = 75.0
+"""Refusals at random drive the count towards nothing, and a climb is the only way back."""
+_LONGEST_GAP = 20.0
+_LONGEST_WINDOW = 60
 _WATCHED_PATIENCE = 20.0
 """Where headers end the climb before a refusal does."""
 _HINT_PATIENCE = 2.0
@@ -42,7 +46,7 @@ class Share:
 
     def gap(self, now: float, ceiling: float) -> float:
         """The seconds to leave after the call that has just gone."""
-        rate, passed = min(self._base * self._climb(now), ceiling), self._passed
+        rate, passed = min(max(self._base * self._climb(now), 1 / _LONGEST_GAP), ceiling), self._passed
         if not self._lumps:
             # A hint may be far too high, and each call on its way when the limit is met is refused too.
             return max(1 / rate, 1 / (25 + 3 * len(passed)) if self._base > self._count else 0)
@@ -62,7 +66,8 @@ class Share:
         last_second = sum(at > refused_at - 1 for at in self._passed) / SECOND
         cut_short = self._lumps and refused_at < self._resumed + 1 and last_second < 0.45 * self._count
         # A wait of over a second is the rest of a longer window, and a count must span it.
-        self._span = max(self._span, retry_after, 0 if self._passed or first else now - self._counted_at)
+        fruitless = 0 if self._passed or first else now - self._counted_at
+        self._span = min(max(self._span, retry_after, fruitless), _LONGEST_WINDOW)
         self._bucket |= cut_short or gauge.of_tokens
         self._since = self._resumed = now
         if gauge.empty and tried > 0.75 * gauge.stated and (not first or sent < 15 * gauge.stated):
@@ -96,7 +101,8 @@ class Share:
         self._base, self._best = count, max(count, 0.95 * self._best)
         self._lumps = self._span <= 1 and not self._bucket
         self._span /= 2
-        patience = _WATCHED_PATIENCE if self._gauge.empty else max(_PATIENCE, _CALLS_A_CLIMB / count)
+        unwatched = min(max(_PATIENCE, _CALLS_A_CLIMB / count), _MOST_PATIENCE)
+        patience = _WATCHED_PATIENCE if self._gauge.empty else unwatched
         # Under half of what passed before, the refusals may have nothing to do with the rate.
         self._patience = max(_HINT_PATIENCE, patience * min(1, (2 * count + 1) / self._best) ** 3)
 

@@ -1,6 +1,7 @@
 """The controller against each kind of rate limit, on a virtual clock."""
 
 import asyncio
+import contextlib
 import random
 from dataclasses import dataclass, replace
 from functools import partial
@@ -89,12 +90,81 @@ async def test_a_stray_refusal_costs_only_seconds_more_than_its_pause(told, retr
     assert 20 * (1 - used / undisturbed) < retry_after + 6
 
 
+_ROOM = {"anthropic-ratelimit-requests-limit": "4000", "anthropic-ratelimit-requests-remaining": "3999"}
+
+
+async def _recovery(headers, spell, retry_after, idle=0):
+    """The seconds that 200 calls take after a spell in which half of all calls were refused."""
+    luck, controller = random.Random(0), Controller(ChatOptions(provider="anthropic", model="model"))
+
+    async def send():
+        if 5 < now() < spell and luck.random() < 0.5:
+            await asyncio.sleep(0.05)
+            return Response(429, b"", headers | {"retry-after": str(retry_after)})
+        await asyncio.sleep(1)
+        return Response(200, b"", headers)
+
+    async def keep_calling():
+        while True:
+            await controller.call(partial(send))
+
+    with contextlib.suppress(TimeoutError):
+        async with asyncio.timeout(spell):
+            await asyncio.gather(*(keep_calling() for _ in range(32)))
+    await asyncio.sleep(idle)
+    await asyncio.gather(*(controller.call(partial(send)) for _ in range(200)))
+    return now() - spell - idle
+
+
+@pytest.mark.parametrize(("spell", "retry_after"), [(30, 1), (120, 5), (600, 1), (3600, 30)])
+@pytest.mark.parametrize(("headers", "seconds"), [(_ROOM, 60), ({}, 210)])
+@on_virtual_time
+async def test_work_is_soon_up_to_speed_after_a_spell_of_random_refusals(headers, seconds, spell, retry_after):
+    assert await _recovery(headers, spell, retry_after) < retry_after + seconds
+
+
+@pytest.mark.parametrize(("spell", "retry_after"), [(30, 1), (120, 5), (600, 1), (3600, 30)])
+@pytest.mark.parametrize("headers", [_ROOM, {}])
+@on_virtual_time
+async def test_a_process_that_was_idle_after_a_spell_starts_at_full_speed(headers, spell, retry_after):
+    assert await _recovery(headers, spell, retry_after, idle=3600) < 10
+
+
+class Unstated(Limit):
+    """A gateway's limit, in front of an API whose headers show room."""
+
+    def answer(self, now, size):
+        seconds, response = super().answer(now, size)
+        return seconds, replace(response, headers={**response.headers, **_ROOM})
+
+
+@on_virtual_time
+async def test_a_limit_that_the_headers_do_not_show_is_not_taken_for_a_spell():
+    used, refused = await Unstated("sliding", 1, 15, "retry-after").press(workers=1, seconds=240)
+
+    assert used >= 0.95
+    assert refused < 0.01
+
+
 @on_virtual_time
 async def test_a_worker_soon_takes_up_the_tokens_that_another_leaves():
     limit = Limit("tokens", 60, 10)
     await asyncio.gather(limit.press(1, seconds=60), limit.press(1, seconds=90))
 
     assert limit.taken >= 0.95 * 10 * (60 + 90)
+
+
+@pytest.mark.parametrize("told", ["headers", "retry-after", "nothing"])
+@on_virtual_time
+async def test_a_worker_that_starts_late_is_not_shut_out(told):
+    limit = Limit("sliding", 1, 8, told)
+    first = asyncio.create_task(limit.press(1, seconds=700))
+    await asyncio.sleep(100)
+
+    late = Controller(ChatOptions(provider="anthropic", model="model"))
+    await asyncio.gather(*(late.call(partial(limit.send)) for _ in range(100)))
+
+    assert not first.done()
 
 
 class Renamed(Limit):
