@@ -33,7 +33,8 @@ _DENIED = re.compile(
 _OVER = re.compile(
     r"[ :-]{1,3}(?:(?:is|has|was|now|been|ist) ){0,3}"
     r"(?:(?:lifted|removed|expired|aufgehoben|levantado|levé|해제)"
-    r"(?: early)?(?: by \D.*| (?:so|and) .*|(?:(?<=was lifted)|(?<=been lifted)|(?<=expired)) at [\d:.]+ ?(?:[ap]\.?m\.?)? ?(?:[A-Z]{1,3}T|UTC)?)?"
+    r"(?: early)?(?: by \D.*| (?:so|and) .*"
+    r"|(?:(?<=was lifted)|(?<=been lifted)|(?<=expired)) at [\d:.]+ ?(?:[ap]\.?m\.?)? ?(?:[A-Z]{1,3}T|UTC)?)?"
     r"|over|none|no|n/a|keine|nein)\s*(?:[.;,:!|()\n*]|[–—-]+ |$)",
     re.IGNORECASE,
 )
