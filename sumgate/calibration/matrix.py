@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from sumgate.adapters.providers.local import LocalJudge
+from sumgate.adapters.providers.local import LocalJudge, LocalWriter
 from sumgate.agents.errors import SkipArticle
 from sumgate.agents.pipeline import Pipeline
 from sumgate.agents.prompts import judge_prompt, writer_prompt
@@ -106,8 +106,9 @@ class Matrix:
 
     async def run(self, progress: Progress) -> list[Judging]:
         """One cell at a time, so that each has its own wall-clock time."""
-        if any(entrant.local for entrant in (*self.summarizers, *self.judges)):
-            await LocalJudge().warm()
+        for role, entrants in ((LocalWriter, self.summarizers), (LocalJudge, self.judges)):
+            if any(entrant.local for entrant in entrants):
+                await role().warm()
         draftings = [await self._draft(summarizer, progress) for summarizer in self.summarizers]
         return [await self._judge(drafting, judge, progress) for judge in self.judges for drafting in draftings]
 

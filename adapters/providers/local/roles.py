@@ -30,6 +30,8 @@ _Result = TypeVar("_Result")
 
 
 class _Role:
+    _needs_entailment = True
+
     def __init__(self) -> None:
         if missing := [name for name in _EXTRA if find_spec(name) is None]:
             advice = "in sumgate's checkout, run pip install '.[local]'"
@@ -37,11 +39,12 @@ class _Role:
 
     async def warm(self) -> None:
         """Download and load the weights now, rather than on the first article."""
-        await _off_loop(lambda: _load(judging=not isinstance(self, LocalWriter)))
+        await _off_loop(lambda: _load(entailment=self._needs_entailment))
 
 
 class LocalWriter(_Role):
     id = "local-minilm-extract-1"
+    _needs_entailment = False
 
     async def write(self, brief: Brief) -> Written:
         _check_size(brief.source)
@@ -108,13 +111,13 @@ class LocalOpinion(_Role):
         return (await _off_loop(doubt))[0]
 
 
-def _load(*, judging: bool) -> None:
+def _load(*, entailment: bool) -> None:
     from sumgate.adapters.providers.local.lexicon import lexicon
     from sumgate.adapters.providers.local.models import embedder, network
 
     embedder()
     lexicon()
-    if judging:
+    if entailment:
         network()
 
 
