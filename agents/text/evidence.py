@@ -2,10 +2,11 @@
 
 import math
 import re
-from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
+from itertools import product
 from operator import itemgetter
+from string import ascii_lowercase
 
 from sumgate.agents.text.words import HAN, HANGUL, KANA, spaced
 
@@ -15,94 +16,86 @@ _ENDINGS = ("ing", "ed", "es", "en", "as", "os", "s", "e", "a", "o")
 _COMMON = frozenset(
     "the and for that with was were has have had his her its their from are been this who which after said also but "  # noqa: SIM905
     "los las del que por con una para der die das und den von mit les des".split()
-)
-_LONGEST_WORD = 40
+).union(ascii_lowercase, map("".join, product(ascii_lowercase, repeat=2)))
 _MOST_UNITS = 4
 _MOST_HOLDERS = 50
 """A word that is in more units than this points to none of them."""
 _WORTHWHILE = 0.12
 """The share of a sentence that one more unit must cover to be cited."""
-_weight, _clipped = itemgetter(1), itemgetter(slice(_LONGEST_WORD))
+_opening = itemgetter(slice(6))
+"""Words that open alike count as one. That finds about what stemming does, in any language, and is much cheaper."""
 
 
 def find_evidence(sentences: Sequence[str], units: Sequence[str]) -> list[list[int]]:
     """For each sentence, the positions of a few units that between them cover it; at least one, if there is one."""
     if not units:
         return [[] for _ in sentences]
-    copies = set(sentences).intersection(units)
-    wanted = {sentence: terms(sentence) for sentence in sentences if sentence not in copies}
-    holders = _holders(wanted, units) if wanted else {}
-    return [
-        _cover(filter(None, map(holders.get, wanted[sentence])), len(units))
-        if sentence in wanted
-        else [units.index(sentence)]
-        for sentence in sentences
-    ]
-
-
-def _holders(wanted: dict[str, list[str]], units: Sequence[str]) -> dict[str, set[int]]:
-    """The units that have each of the sentences' terms."""
-    stems: dict[str, str] = {}
-    for sentence in wanted.values():
-        for stem in sentence:
-            stems.update(_forms(stem))
-    unspaced = any(not sentence.isascii() and _CJK.search(sentence) for sentence in wanted)
-    holders: dict[str, set[int]] = defaultdict(set)
-    for place, words in enumerate(map(_cjk_words, units) if unspaced else _words_of_each(units)):
-        for form in stems.keys() & words:
-            holders[stems[form]].add(place)
-    return holders
+    own = list(set(sentences).difference(units))
+    found = dict(zip(own, _covers(own, units), strict=True)) if own else {}
+    return [found.get(sentence) or [units.index(sentence)] for sentence in sentences]
 
 
 def terms(text: str) -> list[str]:
     """Word stems, numbers, and pairs of characters where words have no edges or take particles."""
-    words = _cjk_words(text) if not text.isascii() and _CJK.search(text) else spaced(text.lower()).split()
-    return list(dict.fromkeys(filter(None, map(_stem, map(_clipped, words)))))
+    words = _cjk_words(text) if _is_unspaced(text) else spaced(text.lower()).split()
+    return list(dict.fromkeys(_stem(word) for word in words if word not in _COMMON))
+
+
+def _stem(word: str) -> str:
+    return next((word[: -len(end)] for end in _ENDINGS if word.endswith(end) and len(word) - len(end) >= 3), word)
+
+
+def _is_unspaced(text: str) -> bool:
+    return not text.isascii() and bool(_CJK.search(text))
 
 
 def _cjk_words(text: str) -> list[str]:
     return [pair or word for pair, word in _CJK_TERM.findall(text.lower())]
 
 
-def _words_of_each(units: Sequence[str]) -> Iterable[list[str]]:
-    joined = "\0".join(units)
-    if joined.count("\0") >= len(units):
-        joined = "\0".join(unit.replace("\0", " ") for unit in units)
-    return map(str.split, spaced(joined.lower()).split("\0"))
+def _words_of_each(texts: Sequence[str]) -> Iterable[list[str]]:
+    joined = "\0".join(texts)
+    if joined.count("\0") >= len(texts):
+        joined = "\0".join(text.replace("\0", " ") for text in texts)
+    return map(str.split, spaced(joined).lower().split("\0"))
 
 
-@lru_cache(maxsize=20_000)
-def _stem(word: str) -> str:
-    if word in _COMMON or (len(word) < 3 and word.isascii() and not word.isdecimal()):
-        return ""
-    return next((word[: -len(end)] for end in _ENDINGS if word.endswith(end) and len(word) - len(end) >= 3), word)
-
-
-@lru_cache(maxsize=10_000)
-def _forms(stem: str) -> dict[str, str]:
-    """The words that have this stem. Listing them for a summary is cheaper than stemming an article."""
-    return dict.fromkeys((stem, *(stem + ending for ending in _ENDINGS if len(stem) >= 3)), stem)
+def _covers(sentences: Sequence[str], units: Sequence[str]) -> list[list[int]]:
+    unspaced = any(map(_is_unspaced, sentences))
+    said, given = (map(_cjk_words, texts) if unspaced else _words_of_each(texts) for texts in (sentences, units))
+    wanted = [set(map(_opening, words)) - _COMMON for words in said]
+    openings = set().union(*wanted)
+    holders: dict[str, list[int]] = {opening: [] for opening in openings}
+    for place, words in enumerate(given):
+        for opening in openings.intersection(map(_opening, words)):
+            holders[opening].append(place)
+    return [_cover(map(holders.__getitem__, sentence), len(units)) for sentence in wanted]
 
 
 @lru_cache(maxsize=256)
-def _weights(count: int) -> list[float]:
-    """What a term is worth, by how many of the `count` units have it."""
-    return [0, *(math.log(1 + count / held) for held in range(1, _MOST_HOLDERS + 1))]
+def _weights(count: int) -> list[int]:
+    """What a word is worth, by how many of the `count` units have it. Whole, so that sums ignore the words' order."""
+    return [0, *(round(10_000 * math.log(1 + count / held)) for held in range(1, _MOST_HOLDERS + 1))]
 
 
-def _cover(holders: Iterable[set[int]], count: int) -> list[int]:
+def _cover(holders: Iterable[list[int]], count: int) -> list[int]:
+    """`holders` has, for each of a sentence's words, the units that it is in."""
     weights = _weights(count)
-    wanted = [(units, weights[len(units)]) for units in holders if len(units) <= _MOST_HOLDERS]
-    worthwhile = _WORTHWHILE * sum(map(_weight, wanted))
+    wanted = [units for units in holders if 0 < len(units) <= _MOST_HOLDERS]
+    left = sum(map(weights.__getitem__, map(len, wanted)))
+    worthwhile = _WORTHWHILE * left
     chosen: list[int] = []
-    while wanted and len(chosen) < _MOST_UNITS and sum(map(_weight, wanted)) >= worthwhile:
-        gains: dict[int, float] = {}
-        for units, weight in wanted:
+    while True:
+        gains = [0] * count
+        for units in wanted:
+            weight = weights[len(units)]
             for unit in units:
-                gains[unit] = gains.get(unit, 0.0) + weight
-        best = max(sorted(gains), key=gains.__getitem__)
-        if chosen and gains[best] < worthwhile:
-            break
-        chosen.append(best)
-        wanted = [term for term in wanted if best not in term[0]]
-    return sorted(chosen) or [0]
+                gains[unit] += weight
+        gain = max(gains)
+        if chosen and gain < worthwhile:
+            return sorted(chosen)
+        chosen.append(best := gains.index(gain))
+        left -= gain
+        if left <= worthwhile or len(chosen) == _MOST_UNITS:
+            return sorted(chosen)
+        wanted = [units for units in wanted if best not in units]
