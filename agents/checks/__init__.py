@@ -32,10 +32,10 @@ _CHECKS: dict[str, Callable[[Proof], Iterator[Fault]]] = {
 
 def run_checks(source: Source, draft: Draft, rubric: Rubric) -> tuple[Finding, ...]:
     """A certain fault has the severity that the rubric gives its check. An uncertain one only warns."""
-    proof = Proof(source, draft, rubric)
-    if len(proof.text) > LONGEST_DRAFT:
-        message = f"The summary is too long: {len(proof.text):,} characters, and none may pass {LONGEST_DRAFT:,}."
+    if (length := len(draft.text)) > LONGEST_DRAFT:
+        message = f"The summary is too long: {length:,} characters, and none may pass {LONGEST_DRAFT:,}."
         return (Finding(check="length", severity="block", message=message),)
+    proof = Proof(source, draft, rubric)
     findings: list[Finding] = []
     for name, check in _CHECKS.items():
         mode = getattr(rubric.checks, name)

@@ -107,7 +107,7 @@ def check_hedges(proof: Proof) -> Iterator[Fault]:
     language = proof.source.language or "en"
     all_hedges, cautions = _hedging(language)
     for number, sentence in () if proof.translated else proof.claims:
-        text, units = fold(sentence.text), proof.cited(sentence)[:20]
+        text, units = fold(sentence.text), proof.cited[number][:20]
         hedges = tuple(filter(fold("\n".join(units)).__contains__, all_hedges))
         if not hedges or any(map(text.__contains__, cautions)):
             continue

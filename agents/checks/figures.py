@@ -61,7 +61,7 @@ def _examine(proof: Proof, number: int, sentence: Sentence) -> Iterator[_Remark]
     claims = [figure for figure in own.figures if figure.is_a_claim and not _is_furniture(proof, number, own, figure)]
     if not claims:
         return
-    units = proof.cited(sentence)
+    units = proof.cited[number]
     if sum(map(len, units)) > _LONGEST_CITATION:
         cited = proof.once(_whole_source)
     else:

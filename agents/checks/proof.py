@@ -3,10 +3,9 @@
 from bisect import bisect_right
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
 from itertools import accumulate
 from operator import itemgetter
-from typing import Any, TypeVar, cast
+from typing import Any, TypeVar
 
 from sumgate.agents.source import citable
 from sumgate.agents.text import normalize_language
@@ -35,35 +34,31 @@ class Proof:
         self.text = draft.text
         self.folded = fold(self.text)
         self.source_text = f"{source.title}\n\n{source.body}" if source.title else source.body
+        self.folded_source = fold(self.source_text)
+        self.quotations = find_quotations(self.text)
         self.units = citable(source)
         self.language = normalize_language(rubric.language) or source.language
         self.translated = source.language is not None and self.language != source.language
         self.sentences = list(enumerate(draft.sentences, 1))
-        self.claims = [(number, sentence) for number, sentence in self.sentences if self._is_a_claim(sentence)]
+        self.cited = {number: self._cited_by(sentence) for number, sentence in self.sentences}
+        self.claims = [(number, sentence) for number, sentence in self.sentences if self._is_a_claim(number, sentence)]
         self.starts = [0, *accumulate(len(sentence.text) + 1 for sentence in draft.sentences)]
         self._worked_out: dict[Callable[[Proof], Any], Any] = {}
-
-    @cached_property
-    def folded_source(self) -> str:
-        return fold(self.source_text)
-
-    @cached_property
-    def quotations(self) -> list[tuple[int, int]]:
-        return find_quotations(self.text)
 
     def once(self, work: Callable[["Proof"], _Result]) -> _Result:
         if work not in self._worked_out:
             self._worked_out[work] = work(self)
-        return cast(_Result, self._worked_out[work])
+        result: _Result = self._worked_out[work]
+        return result
 
     def exempt(self, sentence: Sentence) -> bool:
         return sentence.background and self.rubric.allow_background
 
-    def _is_a_claim(self, sentence: Sentence) -> bool:
+    def _is_a_claim(self, number: int, sentence: Sentence) -> bool:
         """A copy of a unit that it cites has no figure, name or hedge of its own."""
-        return not self.exempt(sentence) and (self.translated or sentence.text not in self.cited(sentence))
+        return not self.exempt(sentence) and (self.translated or sentence.text not in self.cited[number])
 
-    def cited(self, sentence: Sentence) -> list[str]:
+    def _cited_by(self, sentence: Sentence) -> list[str]:
         return [self.units[name] for name in dict.fromkeys(sentence.evidence) if name in self.units]
 
     def is_quoted(self, at: int) -> bool:

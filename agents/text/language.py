@@ -1,12 +1,11 @@
 """Which language a text is in, as an ISO 639-1 code."""
 
 import re
-from itertools import accumulate
 
 import pycld2
 
 _SAMPLE = 1200
-_ENGLISH = (" the ", " and ", " of ", " that ", " with ")
+_ENGLISH = (" the ", " and ", " of ", " that ", " with ", " from ", " after ", " which ", " were ", " been ", " their ")
 # CLD2 refuses control characters and lone surrogates, and learns nothing from punctuation.
 _NOT_LETTERS = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufdd0-\ufdef\ufffe-\U0010ffff]")
 _ALIASES = {
@@ -66,8 +65,12 @@ def language_shares(text: str) -> dict[str, int]:
 def is_plainly_english(text: str) -> bool:
     """Small words this thick mean English, at a tenth of the detector's cost. A quoted title has too few."""
     sample = text[:_SAMPLE]
-    enough = max(len(sample) / 90, 4)
-    return any(count >= enough for count in accumulate(map(sample.count, _ENGLISH)))
+    wanted = max(len(sample) / 90, 4)
+    for word in _ENGLISH:
+        wanted -= sample.count(word)
+        if wanted <= 0:
+            return True
+    return False
 
 
 def detect_language(text: str) -> str | None:

@@ -1,9 +1,9 @@
 """Finding numbers that are written in words."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from functools import cache
-from itertools import filterfalse, pairwise
+from itertools import filterfalse, pairwise, product
 from typing import NamedTuple
 
 from sumgate.agents.text.figure_words import IMPLIED, KOREAN_ONES, KOREAN_TENS, scales
@@ -18,6 +18,11 @@ _MOST_REMEMBERED = 100_000
 _COMPOUND = re.compile(
     r"(?:fold|mal|(?:jährig|tägig|stündig|wöchig|monatig|köpfig|fach|malig)(?:e[mnrs]?)?|(?<=gei)ta)$"
 )
+_ENGLISH_STEMS = (
+    "zero one two three four five six seven eight nine ten eleven twelve thir fif eigh nin twelf twen for "  # noqa: SIM905
+    "hundred thousand million billion trillion first second third".split()
+)
+_ENGLISH_ENDINGS = (("", "th", "teen", "teenth", "ty", "tieth"), ("", "s", "fold"))
 _ROMAN = re.compile(r"[IVXL][IVXL]{1,6}\b")
 _ROMAN_VALUES = {"I": 1, "V": 5, "X": 10, "L": 50}
 _VAGUE = frozenset({"hundreds", "thousands", "cientos", "miles", "ciento", "cento", "cents", "o", "oh", "nought"})
@@ -83,7 +88,7 @@ class _Vocabulary:
         self._language = language
         self._plain: set[str] = set()
 
-    def numbers_among(self, words: list[str]) -> list[str]:
+    def numbers_among(self, words: list[str]) -> Collection[str]:
         if len(self._plain) > _MOST_REMEMBERED:
             self._plain = set()
         others = set(filterfalse(self._plain.__contains__, words))
@@ -98,7 +103,21 @@ class _Vocabulary:
         return False
 
 
-_vocabulary = cache(_Vocabulary)
+class _EnglishVocabulary(_Vocabulary):
+    """English runs no numbers together into one word, so all can be listed, and a short list is quicker to search."""
+
+    def __init__(self) -> None:
+        super().__init__("en")
+        formed = map("".join, product((*_ENGLISH_STEMS, *IMPLIED["en"]), *_ENGLISH_ENDINGS))
+        self._numbers = frozenset(super().numbers_among([*formed, *_large("en")]))
+
+    def numbers_among(self, words: list[str]) -> Collection[str]:
+        return self._numbers.intersection(words)
+
+
+@cache
+def _vocabulary(language: str) -> _Vocabulary:
+    return _EnglishVocabulary() if language == "en" else _Vocabulary(language)
 
 
 def _implied(word: str, language: str) -> float | None:
