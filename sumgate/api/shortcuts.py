@@ -1,15 +1,13 @@
 """Plain functions over gates that stay open, so that each call reuses connections and the learnt rate limit."""
 
-import asyncio
 import atexit
 import os
 import threading
 from collections.abc import Awaitable, Callable
-from concurrent.futures import Future
 from datetime import date
 from typing import Any, TypeVar
 
-from sumgate.api.event_loop import new_event_loop
+from sumgate.api.backroom import Backroom, Job
 from sumgate.api.gate import ArticleLike, Gate, Judgement, Outcome
 
 _Result = TypeVar("_Result")
@@ -28,7 +26,7 @@ def judge_summary(
 ) -> Judgement:
     """Judge one summary. `settings` override the `SUMGATE_*` variables: `local=True`, `rubric="news-factcheck"`."""
     facts: dict[str, Any] = {"title": title, "published_at": published_at, "language": language, "feed": feed}
-    return _submit(settings, lambda gate: gate.judge_summary(source, summary, **facts)).result()
+    return _gates().room.run(_job(settings, lambda gate: gate.judge_summary(source, summary, **facts)))
 
 
 async def judge_summary_async(
@@ -42,51 +40,51 @@ async def judge_summary_async(
     **settings: Any,
 ) -> Judgement:
     facts: dict[str, Any] = {"title": title, "published_at": published_at, "language": language, "feed": feed}
-    return await asyncio.wrap_future(_submit(settings, lambda gate: gate.judge_summary(source, summary, **facts)))
+    return await _gates().room.run_async(_job(settings, lambda gate: gate.judge_summary(source, summary, **facts)))
 
 
 def summarize_with_eval(article: ArticleLike, **settings: Any) -> Outcome:
     """Write a summary, judge it and revise it until it passes or is held."""
-    return _submit(settings, lambda gate: gate.summarize_with_eval(article)).result()
+    return _gates().room.run(_job(settings, lambda gate: gate.summarize_with_eval(article)))
 
 
 async def summarize_with_eval_async(article: ArticleLike, **settings: Any) -> Outcome:
-    return await asyncio.wrap_future(_submit(settings, lambda gate: gate.summarize_with_eval(article)))
+    return await _gates().room.run_async(_job(settings, lambda gate: gate.summarize_with_eval(article)))
 
 
-class _Backroom:
-    """A loop on a thread of its own, which works under the caller's loop, in a notebook, or with none."""
+class _Gates:
+    """One for each set of settings, all in one back room."""
 
     def __init__(self) -> None:
-        self.loop = new_event_loop()
-        self.gates: dict[object, Gate] = {}
-        threading.Thread(target=self.loop.run_forever, name="sumgate", daemon=True).start()
+        self.room = Backroom()
+        self.open: dict[object, Gate] = {}
         atexit.register(self._close, os.getpid())
-
-    async def use(self, key: object, settings: dict[str, Any], job: Callable[[Gate], Awaitable[_Result]]) -> _Result:
-        if key not in self.gates:
-            self.gates[key] = Gate(**settings)
-        return await job(self.gates[key])
 
     def _close(self, owner: int) -> None:
         if owner == os.getpid():
-            for gate in list(self.gates.values()):
-                asyncio.run_coroutine_threadsafe(gate.aclose(), self.loop).result()
+            for gate in list(self.open.values()):
+                self.room.run(gate.aclose)
 
 
-_rooms: list[_Backroom] = []
+_kept: list[_Gates] = []
 # A fork inherits the room but not its thread.
-os.register_at_fork(after_in_child=_rooms.clear)
+os.register_at_fork(after_in_child=_kept.clear)
 
 
-def _backroom() -> _Backroom:
-    if not _rooms:
+def _gates() -> _Gates:
+    if not _kept:
         with _FIRST_CALL:
-            _rooms[:] = _rooms or [_Backroom()]
-    return _rooms[0]
+            _kept[:] = _kept or [_Gates()]
+    return _kept[0]
 
 
-def _submit(settings: dict[str, Any], job: Callable[[Gate], Awaitable[_Result]]) -> Future[_Result]:
-    variables = tuple((name, os.environ[name]) for name in os.environ if name.startswith(("SUMGATE_", "ANTHROPIC_")))
-    room = _backroom()
-    return asyncio.run_coroutine_threadsafe(room.use((variables, repr(settings)), settings, job), room.loop)
+def _job(settings: dict[str, Any], use: Callable[[Gate], Awaitable[_Result]]) -> Job[_Result]:
+    variables = [(name, os.environ[name]) for name in os.environ if name.startswith(("SUMGATE_", "ANTHROPIC_"))]
+    gates, key = _gates().open, (*variables, repr(settings))
+
+    async def job() -> _Result:
+        if key not in gates:
+            gates[key] = Gate(**settings)
+        return await use(gates[key])
+
+    return job

@@ -1,0 +1,68 @@
+"""A loop on a thread of its own, which works under the caller's loop, in a notebook, or with none."""
+
+import asyncio
+from collections import defaultdict
+from collections.abc import Callable, Coroutine
+from contextlib import suppress
+from functools import partial
+from threading import Thread
+from typing import Any, TypeVar
+
+from sumgate.api.event_loop import new_event_loop
+
+_Result = TypeVar("_Result")
+Job = Callable[[], Coroutine[Any, Any, _Result]]
+_Finished = list[tuple[asyncio.Future[Any], asyncio.Task[Any]]]
+
+
+class Backroom:
+    def __init__(self) -> None:
+        self._loop = new_event_loop()
+        self._running: dict[asyncio.Future[Any], asyncio.Task[Any]] = {}
+        self._finished: dict[asyncio.AbstractEventLoop, _Finished] = defaultdict(list)
+        Thread(target=self._loop.run_forever, name="sumgate", daemon=True).start()
+
+    def run(self, job: Job[_Result]) -> _Result:
+        return asyncio.run_coroutine_threadsafe(job(), self._loop).result()
+
+    async def run_async(self, job: Job[_Result]) -> _Result:
+        """Like `wrap_future`, but results that are ready together wake the caller's thread once, not once each."""
+        answer: asyncio.Future[_Result] = asyncio.get_running_loop().create_future()
+        self._loop.call_soon_threadsafe(self._start, answer, job)
+        try:
+            return await answer
+        except asyncio.CancelledError:
+            self._loop.call_soon_threadsafe(self._cancel, answer)
+            raise
+
+    def _start(self, answer: asyncio.Future[_Result], job: Job[_Result]) -> None:
+        task = self._running[answer] = self._loop.create_task(job())
+        task.add_done_callback(partial(self._finish, answer))
+
+    def _cancel(self, answer: asyncio.Future[Any]) -> None:
+        if task := self._running.get(answer):
+            task.cancel()
+
+    def _finish(self, answer: asyncio.Future[_Result], task: asyncio.Task[_Result]) -> None:
+        del self._running[answer]
+        if not self._finished:
+            self._loop.call_soon(self._hand_back)
+        self._finished[answer.get_loop()].append((answer, task))
+
+    def _hand_back(self) -> None:
+        while self._finished:
+            caller, finished = self._finished.popitem()
+            # The caller's loop may have closed.
+            with suppress(RuntimeError):
+                caller.call_soon_threadsafe(_answer, finished)
+
+
+def _answer(finished: _Finished) -> None:
+    for answer, task in finished:
+        if task.cancelled():
+            answer.cancel()
+        elif (error := task.exception()) is not None:
+            if not answer.done():
+                answer.set_exception(error)
+        elif not answer.done():
+            answer.set_result(task.result())
