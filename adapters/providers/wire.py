@@ -5,7 +5,6 @@ from urllib.request import getproxies, proxy_bypass
 
 import aiohttp
 import httpx2
-from multidict import CIMultiDict
 from yarl import URL
 
 from sumgate.adapters.providers.faults import Response
@@ -18,17 +17,19 @@ class Wire:
     """Posts straight to one address with one set of headers, at a third of the CPU that an SDK's own `post` takes."""
 
     def __init__(self, url: httpx2.URL, headers: Mapping[str, str], connections: int) -> None:
-        self._url, self._headers = URL(str(url), encoded=True), CIMultiDict(headers)
+        self._url = URL(str(url), encoded=True)
         self._session = aiohttp.ClientSession(
             connector=aiohttp.TCPConnector(limit=connections, keepalive_timeout=30, ssl=httpx2.create_ssl_context()),
+            headers=dict(headers),
             # The controller sets the deadline.
             timeout=aiohttp.ClientTimeout(),
             cookie_jar=aiohttp.DummyCookieJar(),
         )
 
     async def post(self, body: bytes) -> Response:
+        payload = aiohttp.BytesPayload(body, content_type="application/json")
         try:
-            async with self._session.post(self._url, data=body, headers=self._headers, allow_redirects=False) as reply:
+            async with self._session.post(self._url, data=payload, allow_redirects=False) as reply:
                 return Response(reply.status, await reply.read(), reply.headers)
         except BROKEN_WIRE as error:
             return Response.unreachable(error)
