@@ -2,12 +2,14 @@
 
 from dataclasses import dataclass, field
 
+from pydantic import ConfigDict, TypeAdapter
+
 from sumgate.agents import gate
 from sumgate.agents.checks import run_checks
 from sumgate.agents.protocols import Assessment, Case, Judge, SecondOpinion
 from sumgate.schemas.rubric import Rubric
 from sumgate.schemas.source import TITLE_ID, Draft, Source
-from sumgate.schemas.verdict import CitedSentence, Evidence, Finding, Usage, Verdict
+from sumgate.schemas.verdict import CitedSentence, Finding, Usage, Verdict
 
 MAX_EVIDENCE = 8_000
 """Characters of cited text kept with one draft. Evidence past it keeps its offsets only."""
@@ -15,6 +17,7 @@ MAX_FINDINGS = 40
 """Kept with one draft, certain faults first. With the other limits, three attempts fit in one message."""
 MAX_SENTENCES = 200
 _NOT_ASKED = Assessment(None)
+_CITED = TypeAdapter(tuple[CitedSentence, ...], config=ConfigDict(defer_build=True))
 
 
 @dataclass(frozen=True, slots=True)
@@ -91,30 +94,23 @@ class Examiner:
 
 def cite(source: Source, draft: Draft, verdict: Verdict | None = None) -> tuple[CitedSentence, ...]:
     """The draft's sentences with their evidence looked up. An id that the source lacks keeps no text."""
-    units = {unit.id: unit for unit in source.units}
+    units = source.columns
+    places = dict(zip(units.ids, range(len(units.ids)), strict=True))
     verdicts = {sentence.index: sentence for sentence in verdict.sentences} if verdict else {}
     room = MAX_EVIDENCE
     cited = []
     for number, sentence in enumerate(draft.sentences, 1):
         evidence = []
         for name in dict.fromkeys(sentence.evidence):
-            unit = units.get(name)
-            text = unit.text if unit else (source.title or "") if name == TITLE_ID else ""
+            if (place := places.get(name)) is None:
+                text, start, end = (source.title or "") if name == TITLE_ID else "", None, None
+            else:
+                text, start, end = units.texts[place], units.starts[place], units.ends[place]
             if len(text) > room:
                 text = ""
             room -= len(text)
-            evidence.append(
-                Evidence(id=name, text=text, start=unit.start if unit else None, end=unit.end if unit else None)
-            )
+            evidence.append({"id": name, "text": text, "start": start, "end": end})
         judged = verdicts.get(number)
-        cited.append(
-            CitedSentence(
-                text=sentence.text,
-                evidence=tuple(evidence),
-                verdict=judged.verdict if judged else None,
-                problem=judged.problem if judged else "",
-                background=sentence.background,
-                extra=sentence.extra,
-            )
-        )
-    return tuple(cited)
+        ruling = {"verdict": judged.verdict, "problem": judged.problem} if judged else {}
+        cited.append({**sentence.__dict__, "evidence": evidence, **ruling})
+    return _CITED.validate_python(cited)

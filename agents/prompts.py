@@ -105,9 +105,10 @@ def _source(source: Source) -> str:
     lines = [f"Published: {source.published:%A %Y-%m-%d}"] if source.published else []
     if source.title:
         lines.append(f"[{TITLE_ID}] {source.title}")
+    units = source.columns
     lines += [
-        f"[{unit.id}] {unit.text}" if unit.kind == "sentence" else f"[{unit.id}] ({unit.kind}) {unit.text}"
-        for unit in source.units
+        f"[{name}] {text}" if kind == "sentence" else f"[{name}] ({kind}) {text}"
+        for name, text, kind in zip(units.ids, units.texts, units.kinds, strict=True)
     ]
     context = f"{_fenced('context', [source.context])}\n" if source.context else ""
     return context + _fenced("source", lines)

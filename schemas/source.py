@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from datetime import date
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from pydantic import Field, JsonValue
 
@@ -10,10 +10,10 @@ from sumgate.schemas.base import Frozen
 
 TITLE_ID = "title"
 """The evidence id of a source's title."""
+UnitKind = Literal["sentence", "speech", "slide"]
 
 
-# Never changed, but not frozen: that takes four times as long to make, and an article has dozens.
-@dataclass(slots=True, unsafe_hash=True)
+@dataclass(frozen=True, slots=True)
 class Unit:
     """A sentence, a stretch of speech or a slide. `text` is `body[start:end]`."""
 
@@ -21,7 +21,17 @@ class Unit:
     text: str
     start: int
     end: int
-    kind: Literal["sentence", "speech", "slide"] = "sentence"
+    kind: UnitKind = "sentence"
+
+
+class UnitColumns(NamedTuple):
+    """A source's units, field by field. An object for each would cost more than anything that is done with it."""
+
+    ids: tuple[str, ...] = ()
+    texts: tuple[str, ...] = ()
+    starts: tuple[int, ...] = ()
+    ends: tuple[int, ...] = ()
+    kinds: tuple[UnitKind, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,13 +39,18 @@ class Source:
     """What a draft is written from and judged against."""
 
     body: str
-    units: tuple[Unit, ...]
+    columns: UnitColumns
     title: str | None = None
     published: date | None = None
     language: str | None = None
     """ISO 639-1, as declared or detected."""
     context: str = ""
     """The gist of what came before, for a lecture. It is never evidence."""
+
+    @property
+    def units(self) -> list[Unit]:
+        """Made anew on each use."""
+        return list(map(Unit, *self.columns))
 
 
 class Sentence(Frozen):

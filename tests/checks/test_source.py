@@ -45,7 +45,7 @@ def test_an_article_brings_its_title_day_and_declared_language():
 def test_a_lecture_keeps_its_own_units():
     units = (Unit("stt_001", "One. Two.", 0, 9, "speech"),)
     source = source_of(Article(body="One. Two.", units=units, context="Before"))
-    assert (source.units, source.context) == (units, "Before")
+    assert (source.units, source.context) == (list(units), "Before")
 
 
 @pytest.mark.parametrize(

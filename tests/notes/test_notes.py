@@ -11,10 +11,11 @@ from sumgate.agents.errors import BadSettings
 from sumgate.agents.prompts import judge_prompt
 from sumgate.agents.protocols import Case
 from sumgate.agents.rubric_book import load_rubric
+from sumgate.agents.source import source_from_text
 from sumgate.batch import FileDesk, folder
 from sumgate.cli.noting import take_notes
 from sumgate.schemas.base import utcnow
-from sumgate.schemas.source import Draft, Source
+from sumgate.schemas.source import Draft
 from sumgate.settings import Settings, load
 from tests.loop.stories import SOURCE
 from tests.support.model_server import Stop, plausible, spoil
@@ -169,7 +170,7 @@ async def test_batch_size_and_parallel_calls_are_settings(claude, notes):
 
 def test_the_v3_prompt_has_at_most_half_the_instructions_of_v1():
     v1, v3 = (
-        bundle([judge_prompt(Case(Source("", ()), Draft(sentences=()), load_rubric(name)))]).system
+        bundle([judge_prompt(Case(source_from_text(""), Draft(sentences=()), load_rubric(name)))]).system
         for name in ("notes-v1", "notes-v3")
     )
     assert len(v3) <= len(v1) / 2

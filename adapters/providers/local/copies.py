@@ -23,7 +23,7 @@ def _key(text: str) -> str:
 class Copies:
     def __init__(self, source: Source) -> None:
         self._units = source.units
-        self._places = {_key(unit.text): place for place, unit in reversed(list(enumerate(source.units)))}
+        self._places = {_key(unit.text): place for place, unit in reversed(list(enumerate(self._units)))}
         self._quotations = find_quotations(source.body)
         self._spoken = "|".join(_key(source.body[start:end]) for start, end in self._quotations)
         self._narrated = _key(without_quotations(source.body))

@@ -155,7 +155,7 @@ class _Selection:
         return not any(finding.severity == "block" and finding.check != "length" for finding in findings)
 
     def _draft_of(self, places: Sequence[int]) -> Draft:
-        units = self._brief.source.units
+        ids = self._brief.source.columns.ids
         return Draft(
-            sentences=tuple(Sentence(text=self._texts[place], evidence=(units[place].id,)) for place in sorted(places))
+            sentences=tuple(Sentence(text=self._texts[place], evidence=(ids[place],)) for place in sorted(places))
         )
