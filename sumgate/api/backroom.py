@@ -1,7 +1,7 @@
 """A loop on a thread of its own, which works under the caller's loop, in a notebook, or with none."""
 
 import asyncio
-from collections import defaultdict
+from collections import OrderedDict, defaultdict
 from collections.abc import Callable, Coroutine
 from contextlib import suppress
 from functools import partial
@@ -13,11 +13,15 @@ from sumgate.api.event_loop import new_event_loop
 _Result = TypeVar("_Result")
 Job = Callable[[], Coroutine[Any, Any, _Result]]
 _Finished = list[tuple[asyncio.Future[Any], asyncio.Task[Any]]]
+_AT_ONCE = 5
+"""Jobs started in one turn of the loop. A burst started whole would keep replies unread until its last check had run,
+and its many new objects would set off Python's collector, at a tenth of all the CPU."""
 
 
 class Backroom:
     def __init__(self) -> None:
         self._loop = new_event_loop()
+        self._waiting: OrderedDict[asyncio.Future[Any], Job[Any]] = OrderedDict()
         self._running: dict[asyncio.Future[Any], asyncio.Task[Any]] = {}
         self._finished: dict[asyncio.AbstractEventLoop, _Finished] = defaultdict(list)
         Thread(target=self._loop.run_forever, name="sumgate", daemon=True).start()
@@ -28,18 +32,28 @@ class Backroom:
     async def run_async(self, job: Job[_Result]) -> _Result:
         """Like `wrap_future`, but results that are ready together wake the caller's thread once, not once each."""
         answer: asyncio.Future[_Result] = asyncio.get_running_loop().create_future()
-        self._loop.call_soon_threadsafe(self._start, answer, job)
+        self._loop.call_soon_threadsafe(self._take, answer, job)
         try:
             return await answer
         except asyncio.CancelledError:
             self._loop.call_soon_threadsafe(self._cancel, answer)
             raise
 
-    def _start(self, answer: asyncio.Future[_Result], job: Job[_Result]) -> None:
-        task = self._running[answer] = self._loop.create_task(job())
-        task.add_done_callback(partial(self._finish, answer))
+    def _take(self, answer: asyncio.Future[_Result], job: Job[_Result]) -> None:
+        if not self._waiting:
+            self._loop.call_soon(self._start_some)
+        self._waiting[answer] = job
+
+    def _start_some(self) -> None:
+        for _ in range(min(_AT_ONCE, len(self._waiting))):
+            answer, job = self._waiting.popitem(last=False)
+            task = self._running[answer] = self._loop.create_task(job())
+            task.add_done_callback(partial(self._finish, answer))
+        if self._waiting:
+            self._loop.call_soon(self._start_some)
 
     def _cancel(self, answer: asyncio.Future[Any]) -> None:
+        self._waiting.pop(answer, None)
         if task := self._running.get(answer):
             task.cancel()
 

@@ -56,3 +56,26 @@ def test_a_loop_that_closed_while_it_waited_costs_no_other_caller_its_answer(roo
 
     asyncio.run(abandon())
     assert asyncio.run(room.run_async(both.wait)) in (0, 1)
+
+
+async def test_a_burst_does_not_hold_up_the_jobs_at_its_head_and_a_job_given_up_in_line_never_starts(room):
+    events, open_door = [], threading.Event()
+
+    async def block():
+        open_door.wait(10)
+
+    async def job(number):
+        events.append(("start", number))
+        await asyncio.sleep(0)
+        events.append(("end", number))
+
+    blocker = asyncio.ensure_future(room.run_async(block))
+    await asyncio.sleep(0.05)
+    calls = [asyncio.ensure_future(room.run_async(partial(job, number))) for number in range(100)]
+    await asyncio.sleep(0)
+    calls.pop().cancel()
+    await asyncio.sleep(0.01)
+    open_door.set()
+    await asyncio.gather(blocker, *calls)
+    assert events.index(("end", 0)) < events.index(("start", 50))
+    assert [number for event, number in events if event == "start"] == list(range(99))
