@@ -3,8 +3,9 @@
     python -m benchmarks.peers PAIRS.jsonl... [--json FILE]
 
 Rows need `source` and `summary`. Each peer is installed once, with uv, in an environment of its own. All contestants
-judge the same pairs on three dimensions against one loopback server, in turns, so that a busy spell on the machine
-falls on all of them. Each keeps its best lap. Start-up is given apart from the CPU for a verdict.
+judge the same pairs on three dimensions against one loopback server. Trial laps find each one's best concurrency. Then
+they take turns, so that a busy spell on the machine falls on all of them, and each is given the median of its laps.
+Start-up is given apart from the CPU for a verdict.
 """
 
 import argparse
@@ -15,14 +16,16 @@ import subprocess
 import sys
 from collections import Counter
 from contextlib import ExitStack
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
+from statistics import median
 from tempfile import TemporaryDirectory
 from typing import Any
 
 from benchmarks.peer_scripts.laps import MODEL
 from benchmarks.workload import environment, read_rows, run_sumgate, write_rows
 from sumgate.adapters.providers.prices import price_of
+from sumgate.settings import Settings
 from tests.support.model_server import ModelProcess
 
 PEERS = {
@@ -45,7 +48,8 @@ NO_TELEMETRY = {
 }
 CONCURRENCIES = (8, 32, 128)
 DELAY = 0.05
-LAP = 1024
+LAP, TRIAL_LAP = 1024, 384
+ROUNDS = 5
 WARM_UP = 8
 COMMAND_LAPS = 4
 """The command is timed from outside, so it needs a longer run for its start-up to cancel out."""
@@ -54,7 +58,8 @@ COMMAND_LAPS = 4
 @dataclass
 class Result:
     name: str
-    cpu_ms: float = float("inf")
+    cpu_ms: float = 0
+    laps: list[float] = field(default_factory=list)
     concurrency: int = 0
     start_up: float = float("inf")
     calls: float = 0
@@ -62,9 +67,9 @@ class Result:
     dollars: float = 0
     """For 1,000 verdicts."""
 
-    def lap(self, seconds: float, verdicts: int, concurrency: int) -> None:
-        if 1000 * seconds / verdicts < self.cpu_ms:
-            self.cpu_ms, self.concurrency = 1000 * seconds / verdicts, concurrency
+    def lap(self, seconds: float, verdicts: int) -> None:
+        self.laps.append(1000 * seconds / verdicts)
+        self.cpu_ms = median(self.laps)
 
     def bill(self, stats: Counter[str], verdicts: int) -> None:
         names = ("input_tokens", "output_tokens", "cache_read_input_tokens", "cache_creation_input_tokens")
@@ -104,10 +109,20 @@ def lap(script: subprocess.Popen[str], rows: Path, concurrency: int) -> tuple[fl
     sys.exit(f"{script.args!r} failed")
 
 
+def best_concurrency(script: subprocess.Popen[str], rows: list[dict[str, Any]], folder: Path) -> int:
+    def seconds(concurrency: int) -> float:
+        first = CONCURRENCIES.index(concurrency) * TRIAL_LAP + WARM_UP
+        return lap(script, write_rows(folder / "lap.jsonl", rows, TRIAL_LAP, first), concurrency)[1]
+
+    return min(CONCURRENCIES, key=seconds)
+
+
 def measure(rows: list[dict[str, Any]], scripts: dict[str, tuple[Path, str]], folder: Path) -> list[Result]:
     # The checkout's own `agents` and `schemas` folders must not shadow a peer's imports.
     (folder / "benchmarks").symlink_to(Path(__file__).parent.resolve())
     results = {name: Result(name) for name in (COMMAND, *scripts)}
+    # The command runs as it comes, with no concurrency chosen for it.
+    results[COMMAND].concurrency = Settings.model_fields["concurrency"].default
     few = write_rows(folder / "few.jsonl", rows, WARM_UP)
     many = write_rows(folder / "many.jsonl", rows[:LAP], WARM_UP + COMMAND_LAPS * LAP)
     with ModelProcess(delay=DELAY) as server, ExitStack() as stack:
@@ -120,18 +135,18 @@ def measure(rows: list[dict[str, Any]], scripts: dict[str, tuple[Path, str]], fo
             )
             print(f"Starting {name}", file=sys.stderr)
             results[name].start_up = lap(running[name], few, 1)[0]
-        for turn, concurrency in enumerate(CONCURRENCIES, 1):
-            print(f"Concurrency {concurrency}", file=sys.stderr)
+            results[name].concurrency = best_concurrency(running[name], rows, folder)
+        for turn in range(2, 2 + ROUNDS):
+            print(f"Round {turn - 1} of {ROUNDS}", file=sys.stderr)
             pairs = write_rows(folder / "lap.jsonl", rows, LAP, first=turn * LAP)
             for name, script in running.items():
                 before = server.stats
-                results[name].lap(lap(script, pairs, concurrency)[1], LAP, concurrency)
+                results[name].lap(lap(script, pairs, results[name].concurrency)[1], LAP)
                 results[name].bill(server.stats - before, LAP)
-            # The command runs as it comes, with no concurrency chosen for it.
             result = results[COMMAND]
             result.start_up = min(result.start_up, run_sumgate(folder, server.env, "judge", few))
             before = server.stats
-            result.lap(run_sumgate(folder, server.env, "judge", many) - result.start_up, COMMAND_LAPS * LAP, 256)
+            result.lap(run_sumgate(folder, server.env, "judge", many) - result.start_up, COMMAND_LAPS * LAP)
             result.bill(server.stats - before, WARM_UP + COMMAND_LAPS * LAP)
     return list(results.values())
 
@@ -140,12 +155,14 @@ def report(results: list[Result]) -> None:
     peers = [result for result in results if result.name in PEERS]
     bare = next(result for result in results if result.name == BARE)
     fastest = min(peers or [bare], key=lambda result: result.cpu_ms)
-    print("| | CPU-ms a verdict | Verdicts a CPU-s | Concurrency | Start-up, CPU-s | Calls | Tokens in | $ a 1,000 |")
+    print(
+        "| | CPU-ms a verdict (range) | Verdicts a CPU-s | In flight | Start-up, CPU-s | Calls | Tokens in | $ a 1,000 |"
+    )
     print("|---|---|---|---|---|---|---|---|")
     for r in results:
         print(
-            f"| {r.name} | {r.cpu_ms:.2f} | {1000 / r.cpu_ms:,.0f} | {r.concurrency} | {r.start_up:.1f} "
-            f"| {r.calls:.0f} | {r.input_tokens:,.0f} | {r.dollars:.2f} |"
+            f"| {r.name} | {r.cpu_ms:.2f} ({min(r.laps):.2f}–{max(r.laps):.2f}) | {1000 / r.cpu_ms:,.0f} "
+            f"| {r.concurrency} | {r.start_up:.1f} | {r.calls:.0f} | {r.input_tokens:,.0f} | {r.dollars:.2f} |"
         )
     print()
     for r in results:
