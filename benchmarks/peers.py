@@ -155,9 +155,7 @@ def report(results: list[Result]) -> None:
     peers = [result for result in results if result.name in PEERS]
     bare = next(result for result in results if result.name == BARE)
     fastest = min(peers or [bare], key=lambda result: result.cpu_ms)
-    print(
-        "| | CPU-ms a verdict (range) | Verdicts a CPU-s | In flight | Start-up, CPU-s | Calls | Tokens in | $ a 1,000 |"
-    )
+    print("| | CPU-ms (range) | Verdicts a CPU-s | In flight | Start-up, CPU-s | Calls | Tokens in | $ a 1,000 |")
     print("|---|---|---|---|---|---|---|---|")
     for r in results:
         print(
