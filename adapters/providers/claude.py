@@ -49,7 +49,9 @@ class Claude:
             name: f"Bearer {options.key}" if name.lower() == "authorization" else anthropic.omit
             for name in foreign_headers("ANTHROPIC", options.base_url)
         }
+        tls = httpx2.create_ssl_context()
         self._http = anthropic.DefaultAioHttpClient(
+            verify=tls,
             limits=httpx2.Limits(max_connections=options.concurrency, keepalive_expiry=30),
             follow_redirects=False,
             # The controller sets the deadline, and retries.
@@ -68,7 +70,7 @@ class Claude:
         for name, value in {**self.client.auth_headers, **self.client.default_headers}.items():
             if isinstance(value, str) and not name.startswith("X-Stainless"):
                 self._headers[name] = value
-        self._wire = None if may_be_proxied(self._url) else Wire(self._url, self._headers, options.concurrency)
+        self._wire = None if may_be_proxied(self._url) else Wire(self._url, self._headers, options.concurrency, tls)
 
     async def look_up(self) -> None:
         """Take the request options from the model's record. A gateway may not have one."""

@@ -1,6 +1,7 @@
 """The connection to an API. Apart from `faults`, which is imported even when no API is used."""
 
 from collections.abc import Mapping
+from ssl import SSLContext
 from urllib.request import getproxies, proxy_bypass
 
 import aiohttp
@@ -16,10 +17,10 @@ BROKEN_WIRE = (httpx2.HTTPError, aiohttp.ClientError, OSError, UnicodeError)
 class Wire:
     """Posts straight to one address with one set of headers, at a third of the CPU that an SDK's own `post` takes."""
 
-    def __init__(self, url: httpx2.URL, headers: Mapping[str, str], connections: int) -> None:
+    def __init__(self, url: httpx2.URL, headers: Mapping[str, str], connections: int, tls: SSLContext) -> None:
         self._url = URL(str(url), encoded=True)
         self._session = aiohttp.ClientSession(
-            connector=aiohttp.TCPConnector(limit=connections, keepalive_timeout=30, ssl=httpx2.create_ssl_context()),
+            connector=aiohttp.TCPConnector(limit=connections, keepalive_timeout=30, ssl=tls),
             headers=dict(headers),
             # The controller sets the deadline.
             timeout=aiohttp.ClientTimeout(),

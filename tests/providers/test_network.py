@@ -120,7 +120,7 @@ async def test_a_reply_is_unzipped_and_its_headers_are_read_in_any_letter_case(m
     head = b"HTTP/1.1 429 Busy\r\nRetry-After: 7\r\nContent-Encoding: gzip\r\nContent-Length: %d\r\n\r\n" % len(body)
     async with (
         relay(model_server.port, first_answer=head + body) as port,
-        aclosing(Wire(httpx2.URL(f"http://127.0.0.1:{port}"), {}, 1)) as wire,
+        aclosing(Wire(httpx2.URL(f"http://127.0.0.1:{port}"), {}, 1, httpx2.create_ssl_context())) as wire,
     ):
         response = await wire.post(b"{}")
 
