@@ -136,12 +136,15 @@ def measure(rows: list[dict[str, Any]], scripts: dict[str, tuple[Path, str]], fo
             print(f"Starting {name}", file=sys.stderr)
             results[name].start_up = lap(running[name], few, 1)[0]
             results[name].concurrency = best_concurrency(running[name], rows, folder)
+        # A quick contestant's lap is short enough to fall within one busy spell, so it gets one after each peer's.
+        quick, peers = [name for name in scripts if name not in PEERS], [name for name in scripts if name in PEERS]
+        turns = [name for peer in peers for name in (peer, *quick)] or quick
         for turn in range(2, 2 + ROUNDS):
             print(f"Round {turn - 1} of {ROUNDS}", file=sys.stderr)
             pairs = write_rows(folder / "lap.jsonl", rows, LAP, first=turn * LAP)
-            for name, script in running.items():
+            for name in turns:
                 before = server.stats
-                results[name].lap(lap(script, pairs, results[name].concurrency)[1], LAP)
+                results[name].lap(lap(running[name], pairs, results[name].concurrency)[1], LAP)
                 results[name].bill(server.stats - before, LAP)
             result = results[COMMAND]
             result.start_up = min(result.start_up, run_sumgate(folder, server.env, "judge", few))
