@@ -48,7 +48,7 @@ NO_TELEMETRY = {
 }
 CONCURRENCIES = (8, 32, 128)
 DELAY = 0.05
-LAP, TRIAL_LAP = 1024, 384
+LAP, TRIAL_LAP = 1024, 256
 ROUNDS = 5
 WARM_UP = 8
 COMMAND_LAPS = 4
@@ -110,11 +110,12 @@ def lap(script: subprocess.Popen[str], rows: Path, concurrency: int) -> tuple[fl
 
 
 def best_concurrency(script: subprocess.Popen[str], rows: list[dict[str, Any]], folder: Path) -> int:
-    def seconds(concurrency: int) -> float:
-        first = CONCURRENCIES.index(concurrency) * TRIAL_LAP + WARM_UP
-        return lap(script, write_rows(folder / "lap.jsonl", rows, TRIAL_LAP, first), concurrency)[1]
-
-    return min(CONCURRENCIES, key=seconds)
+    """Each is tried twice, since one lap may pay for new connections or a full garbage collection."""
+    trials = []
+    for number, concurrency in enumerate(CONCURRENCIES * 2):
+        pairs = write_rows(folder / "lap.jsonl", rows, TRIAL_LAP, first=WARM_UP + number * TRIAL_LAP)
+        trials.append((lap(script, pairs, concurrency)[1], concurrency))
+    return min(trials)[1]
 
 
 def measure(rows: list[dict[str, Any]], scripts: dict[str, tuple[Path, str]], folder: Path) -> list[Result]:
