@@ -151,7 +151,7 @@ def _perhaps(claim: Figure, sentence: Passage, passage: Passage) -> bool:
                     return True
             elif not claim.unit and len(sentence.noun(claim)) < 4 and sentence.has_unit_near(claim, figure.unit):
                 return True
-    if (f"sum {claim.unit}", claim.value) in passage.derived:
+    if (claim.unit, claim.value) in passage.sums:
         return True
     if claim.unit == PERCENT:
         return (PERCENT, claim.value) in passage.derived

@@ -99,15 +99,20 @@ class Passage:
                 found.add((PERCENT, round(100 * count / SHARES[word])))
             else:
                 found.add((_COUNTED_IN[SPANS[word]], round(count * SPANS[word])))
-        for first, second in pairwise(figure for figure in self.figures if not figure.implied):
-            # "Seven women and five men".
-            if first.unit == second.unit and _AND.fullmatch(self.text, first.end, second.start):
-                found.add((f"sum {first.unit}", round(first.value + second.value)))
         for figure in self.figures:
             if (link := _OUT_OF.match(self.text, figure.end)) and (other := self._starting.get(link.end())):
                 part, whole = sorted((figure.value, other.value))
                 found.add((PERCENT, round(100 * part / (whole or 1))))
         return found
+
+    @cached_property
+    def sums(self) -> set[tuple[str, int]]:
+        """The unit and total of each pair such as "seven women and five men"."""
+        return {
+            (first.unit, round(first.value + second.value))
+            for first, second in pairwise(figure for figure in self.figures if not figure.implied)
+            if first.unit == second.unit and _AND.fullmatch(self.text, first.end, second.start)
+        }
 
     @cached_property
     def _starting(self) -> dict[int, Figure]:
