@@ -2,10 +2,10 @@
 
 import math
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from itertools import product
-from operator import itemgetter
 from string import ascii_lowercase
 
 from sumgate.agents.text.words import HAN, HANGUL, KANA, spaced
@@ -17,13 +17,12 @@ _COMMON = frozenset(
     "the and for that with was were has have had his her its their from are been this who which after said also but "  # noqa: SIM905
     "los las del que por con una para der die das und den von mit les des".split()
 ).union(ascii_lowercase, map("".join, product(ascii_lowercase, repeat=2)))
+_LONGEST_WORD = 40
 _MOST_UNITS = 4
 _MOST_HOLDERS = 50
 """A word that is in more units than this points to none of them."""
 _WORTHWHILE = 0.12
 """The share of a sentence that one more unit must cover to be cited."""
-_opening = itemgetter(slice(6))
-"""Words that open alike count as one. That finds about what stemming does, in any language, and is much cheaper."""
 
 
 def find_evidence(sentences: Sequence[str], units: Sequence[str]) -> list[list[int]]:
@@ -62,14 +61,31 @@ def _words_of_each(texts: Sequence[str]) -> Iterable[list[str]]:
 
 def _covers(sentences: Sequence[str], units: Sequence[str]) -> list[list[int]]:
     unspaced = any(map(_is_unspaced, sentences))
-    said, given = (map(_cjk_words, texts) if unspaced else _words_of_each(texts) for texts in (sentences, units))
-    wanted = [set(map(_opening, words)) - _COMMON for words in said]
-    openings = set().union(*wanted)
-    holders: dict[str, list[int]] = {opening: [] for opening in openings}
-    for place, words in enumerate(given):
-        for opening in openings.intersection(map(_opening, words)):
-            holders[opening].append(place)
-    return [_cover(map(holders.__getitem__, sentence), len(units)) for sentence in wanted]
+    said, given = (list(map(_cjk_words, texts) if unspaced else _words_of_each(texts)) for texts in (sentences, units))
+    wanted = [set(words) - _COMMON for words in said]
+    words = set().union(*wanted)
+    holders = _holders(words, given)
+    # Most words are there as they are written, and inflecting only the rest takes half the time.
+    forms = {word: _forms(word) for word in words.difference(holders) if len(word) <= _LONGEST_WORD}
+    inflected = _holders(set().union(*forms.values()), given) if forms else {}
+    for word, others in forms.items():
+        if not others.isdisjoint(inflected):
+            holders[word] = list({place for form in others.intersection(inflected) for place in inflected[form]})
+    return [_cover(filter(None, map(holders.get, sentence)), len(units)) for sentence in wanted]
+
+
+def _holders(words: set[str], units: list[list[str]]) -> dict[str, list[int]]:
+    holders: dict[str, list[int]] = defaultdict(list)
+    for place, held in enumerate(map(words.intersection, units)):
+        for word in held:
+            holders[word].append(place)
+    return holders
+
+
+@lru_cache(maxsize=10_000)
+def _forms(word: str) -> frozenset[str]:
+    stem = _stem(word)
+    return frozenset(stem + ending for ending in ("", *_ENDINGS) if len(stem) >= 3) - _COMMON
 
 
 @lru_cache(maxsize=256)
@@ -81,21 +97,23 @@ def _weights(count: int) -> list[int]:
 def _cover(holders: Iterable[list[int]], count: int) -> list[int]:
     """`holders` has, for each of a sentence's words, the units that it is in."""
     weights = _weights(count)
-    wanted = [units for units in holders if 0 < len(units) <= _MOST_HOLDERS]
+    wanted = [units for units in holders if len(units) <= _MOST_HOLDERS]
+    if not wanted:
+        return [0]
     left = sum(map(weights.__getitem__, map(len, wanted)))
     worthwhile = _WORTHWHILE * left
     chosen: list[int] = []
     while True:
-        gains = [0] * count
+        gains: dict[int, int] = {}
         for units in wanted:
             weight = weights[len(units)]
             for unit in units:
-                gains[unit] += weight
-        gain = max(gains)
-        if chosen and gain < worthwhile:
+                gains[unit] = gains.get(unit, 0) + weight
+        best = max(sorted(gains), key=gains.__getitem__)
+        if chosen and gains[best] < worthwhile:
             return sorted(chosen)
-        chosen.append(best := gains.index(gain))
-        left -= gain
+        chosen.append(best)
+        left -= gains[best]
         if left <= worthwhile or len(chosen) == _MOST_UNITS:
             return sorted(chosen)
         wanted = [units for units in wanted if best not in units]

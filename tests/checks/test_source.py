@@ -74,6 +74,17 @@ def test_evidence_is_found_for_a_summary_that_cites_nothing():
     assert evidence == [("s1", "s3"), ("s2",), ("title",), ("s1",)]
 
 
+@pytest.mark.parametrize(
+    ("summary", "unit"),
+    [("Raids hit a home.", "s2"), ("It was 12345699.", "s4"), ("The presidency suffered.", "s5")],
+)
+def test_evidence_follows_inflected_words_and_tells_apart_those_that_only_open_alike(summary, unit):
+    source = source_from_text(
+        "The president spoke. Police raided homes. Output was 12345678. Sales were 12345699. Her presidency ended."
+    )
+    assert draft_from_text(summary, source).sentences[0].evidence == (unit,)
+
+
 def test_korean_evidence_is_found_whatever_the_particles():
     source = source_from_text("매출이 늘었다고 밝혔다. 부산에 공장을 짓는다.")
     assert draft_from_text("공장은 부산이다.", source).sentences[0].evidence == ("s2",)
