@@ -5,7 +5,7 @@ import re
 import pycld2
 
 _SAMPLE = 1200
-_ENGLISH = (" the ", " and ", " of ", " that ", " with ", " from ", " after ", " which ", " were ", " been ", " their ")
+_ENGLISH = (" the ", " and ", " of ", " that ", " with ")
 # CLD2 refuses control characters and lone surrogates, and learns nothing from punctuation.
 _NOT_LETTERS = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufdd0-\ufdef\ufffe-\U0010ffff]")
 _ALIASES = {

@@ -85,6 +85,11 @@ def test_another_script_is_sent_back_however_short():
     assert blocked("Council closes bridge.", STORIES["ko"]) == [("language", "")]
 
 
+def test_dutch_words_that_are_spelt_like_english_ones_do_not_pass_for_english():
+    summary = "De brug gaat een jaar of langer dicht, of het werk nu snel of traag gaat, nadat een man zijn been brak."
+    assert blocked(summary, STORIES["en"]) == [("language", "")]
+
+
 def test_a_rubric_can_name_another_language():
     assert blocked(STORIES["en"], STORIES["ko"], rubric(language="en-GB")) == []
     assert blocked(STORIES["ko"], STORIES["ko"], rubric(language="en-GB")) == [("language", "")]
