@@ -4,6 +4,7 @@ import asyncio
 from collections import OrderedDict, defaultdict
 from collections.abc import Callable, Coroutine
 from contextlib import suppress
+from contextvars import Context, copy_context
 from functools import partial
 from threading import Thread
 from typing import Any, TypeVar
@@ -21,7 +22,7 @@ and its many new objects would set off Python's collector, at a tenth of all the
 class Backroom:
     def __init__(self) -> None:
         self._loop = new_event_loop()
-        self._waiting: OrderedDict[asyncio.Future[Any], Job[Any]] = OrderedDict()
+        self._waiting: OrderedDict[asyncio.Future[Any], tuple[Job[Any], Context]] = OrderedDict()
         self._running: dict[asyncio.Future[Any], asyncio.Task[Any]] = {}
         self._finished: dict[asyncio.AbstractEventLoop, _Finished] = defaultdict(list)
         Thread(target=self._loop.run_forever, name="sumgate", daemon=True).start()
@@ -42,12 +43,12 @@ class Backroom:
     def _take(self, answer: asyncio.Future[_Result], job: Job[_Result]) -> None:
         if not self._waiting:
             self._loop.call_soon(self._start_some)
-        self._waiting[answer] = job
+        self._waiting[answer] = job, copy_context()
 
     def _start_some(self) -> None:
         for _ in range(min(_AT_ONCE, len(self._waiting))):
-            answer, job = self._waiting.popitem(last=False)
-            task = self._running[answer] = self._loop.create_task(job())
+            answer, (job, context) = self._waiting.popitem(last=False)
+            task = self._running[answer] = self._loop.create_task(job(), context=context)
             task.add_done_callback(partial(self._finish, answer))
         if self._waiting:
             self._loop.call_soon(self._start_some)

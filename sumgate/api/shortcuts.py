@@ -5,6 +5,7 @@ import os
 import threading
 from collections.abc import Awaitable, Callable
 from datetime import date
+from functools import partial
 from typing import Any, TypeVar
 
 from sumgate.api.backroom import Backroom, Job
@@ -57,13 +58,27 @@ class _Gates:
 
     def __init__(self) -> None:
         self.room = Backroom()
-        self.open: dict[object, Gate] = {}
-        atexit.register(self._close, os.getpid())
+        self._open: dict[object, Gate] = {}
+        self._in_use = 0
+        atexit.register(self._leave, os.getpid())
 
-    def _close(self, owner: int) -> None:
+    async def use(self, key: object, settings: dict[str, Any], job: Callable[[Gate], Awaitable[_Result]]) -> _Result:
+        if key not in self._open:
+            self._open[key] = Gate(**settings)
+        self._in_use += 1
+        try:
+            return await job(self._open[key])
+        finally:
+            self._in_use -= 1
+
+    def _leave(self, owner: int) -> None:
         if owner == os.getpid():
-            for gate in list(self.open.values()):
-                self.room.run(gate.aclose)
+            self.room.run(self._close)
+
+    async def _close(self) -> None:
+        # Calls still under way end with the process. Closing their gate would fail each with a traceback.
+        while self._open and not self._in_use:
+            await self._open.popitem()[1].aclose()
 
 
 _kept: list[_Gates] = []
@@ -80,11 +95,4 @@ def _gates() -> _Gates:
 
 def _job(settings: dict[str, Any], use: Callable[[Gate], Awaitable[_Result]]) -> Job[_Result]:
     variables = [(name, os.environ[name]) for name in os.environ if name.startswith(("SUMGATE_", "ANTHROPIC_"))]
-    gates, key = _gates().open, (*variables, repr(settings))
-
-    async def job() -> _Result:
-        if key not in gates:
-            gates[key] = Gate(**settings)
-        return await use(gates[key])
-
-    return job
+    return partial(_gates().use, (*variables, repr(settings)), settings, use)

@@ -3,6 +3,7 @@
 import asyncio
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from contextvars import ContextVar
 from functools import partial
 
 import pytest
@@ -79,3 +80,16 @@ async def test_a_burst_does_not_hold_up_the_jobs_at_its_head_and_a_job_given_up_
     await asyncio.gather(blocker, *calls)
     assert events.index(("end", 0)) < events.index(("start", 50))
     assert [number for event, number in events if event == "start"] == list(range(99))
+
+
+async def test_a_job_sees_the_context_variables_of_its_own_caller(room):
+    trace = ContextVar("trace")
+
+    async def read():
+        return trace.get()
+
+    async def call(number):
+        trace.set(number)
+        return await room.run_async(read)
+
+    assert await asyncio.gather(*map(call, range(20))) == list(range(20))

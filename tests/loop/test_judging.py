@@ -2,6 +2,8 @@
 
 import asyncio
 import json
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -63,3 +65,19 @@ def test_a_revoked_key_stops_the_command_with_status_3(claude, sumgate_command):
     done = sumgate_command("judge", "-", stdin=json.dumps({"source": SOURCE, "summary": GOOD}))
     assert (done.returncode, done.stdout) == (3, "")
     assert "Traceback" not in done.stderr
+
+
+def test_a_program_that_ends_with_calls_under_way_ends_quietly(claude):
+    program = f"""
+import asyncio, threading, sumgate
+answered = threading.Event()
+async def call():
+    await sumgate.judge_summary_async({SOURCE!r}, {GOOD!r})
+    answered.set()
+async def burst():
+    await asyncio.gather(*(call() for _ in range(1000)))
+threading.Thread(target=lambda: asyncio.run(burst()), daemon=True).start()
+answered.wait()
+"""
+    done = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, timeout=120)
+    assert (done.returncode, done.stderr) == (0, "")
