@@ -48,7 +48,9 @@ NO_TELEMETRY = {
 }
 CONCURRENCIES = (8, 32, 128)
 DELAY = 0.05
-LAP, TRIAL_LAP = 1024, 256
+LAP = 1024
+PEERS_TRIAL_LAP = 256
+"""A peer takes as long over this as the others do over a whole lap."""
 ROUNDS = 5
 WARM_UP = 8
 COMMAND_LAPS = 4
@@ -109,11 +111,11 @@ def lap(script: subprocess.Popen[str], rows: Path, concurrency: int) -> tuple[fl
     sys.exit(f"{script.args!r} failed")
 
 
-def best_concurrency(script: subprocess.Popen[str], rows: list[dict[str, Any]], folder: Path) -> int:
+def best_concurrency(script: subprocess.Popen[str], rows: list[dict[str, Any]], count: int, folder: Path) -> int:
     """Each is tried twice, since one lap may pay for new connections or a full garbage collection."""
     trials = []
     for number, concurrency in enumerate(CONCURRENCIES * 2):
-        pairs = write_rows(folder / "lap.jsonl", rows, TRIAL_LAP, first=WARM_UP + number * TRIAL_LAP)
+        pairs = write_rows(folder / "lap.jsonl", rows, count, first=WARM_UP + number * count)
         trials.append((lap(script, pairs, concurrency)[1], concurrency))
     return min(trials)[1]
 
@@ -136,13 +138,14 @@ def measure(rows: list[dict[str, Any]], scripts: dict[str, tuple[Path, str]], fo
             )
             print(f"Starting {name}", file=sys.stderr)
             results[name].start_up = lap(running[name], few, 1)[0]
-            results[name].concurrency = best_concurrency(running[name], rows, folder)
+            trial = PEERS_TRIAL_LAP if name in PEERS else LAP
+            results[name].concurrency = best_concurrency(running[name], rows, trial, folder)
         # A quick contestant's lap is short enough to fall within one busy spell, so it gets one after each peer's.
         quick, peers = [name for name in scripts if name not in PEERS], [name for name in scripts if name in PEERS]
         turns = [name for peer in peers for name in (peer, *quick)] or quick
-        for turn in range(2, 2 + ROUNDS):
-            print(f"Round {turn - 1} of {ROUNDS}", file=sys.stderr)
-            pairs = write_rows(folder / "lap.jsonl", rows, LAP, first=turn * LAP)
+        for turn in range(1, ROUNDS + 1):
+            print(f"Round {turn} of {ROUNDS}", file=sys.stderr)
+            pairs = write_rows(folder / "lap.jsonl", rows, LAP, first=(2 * len(CONCURRENCIES) + turn) * LAP)
             for name in turns:
                 before = server.stats
                 results[name].lap(lap(running[name], pairs, results[name].concurrency)[1], LAP)
