@@ -16,6 +16,9 @@ from typing import NamedTuple
 from benchmarks.workload import read_rows, start_sumgate, write_rows
 from tests.support.model_server import ModelProcess
 
+ROUNDS = 5
+"""Each size gets its median: start-up is half of a small run, and varies by a third."""
+
 
 class Cost(NamedTuple):
     cpu: float
@@ -50,19 +53,17 @@ def main() -> None:
     arguments = parser.parse_args()
     bodies = [row["body"] for row in read_rows([arguments.file])]
     words, few = sum(len(body.split()) for body in bodies) // len(bodies), arguments.articles
+    sizes = (few, 1), (10 * few, 1), (few, 10)
     with ModelProcess() as server:
-        start = run(bodies, 1, 1, server.env)
-        print(f"start-up: {start.cpu:.1f} CPU-s, {start.megabytes:.0f} MB")
-        base = None
-        for count, times in ((few, 1), (10 * few, 1), (few, 10)):
-            cost = run(bodies, count, times, server.env)
-            work = cost.cpu - start.cpu
-            base = base or work
-            print(
-                f"{count} articles of about {words * times} words: {cost.cpu:.1f} CPU-s, {cost.megabytes:.0f} MB; "
-                f"without start-up {1000 * work / count:.2f} CPU-ms an article, {work / base:.1f} times the first",
-                flush=True,
-            )
+        rounds = [[run(bodies, *size, server.env) for size in ((1, 1), *sizes)] for _ in range(ROUNDS)]
+    start, *costs = (sorted(runs)[ROUNDS // 2] for runs in zip(*rounds, strict=True))
+    print(f"start-up: {start.cpu:.1f} CPU-s, {start.megabytes:.0f} MB")
+    for (count, times), cost in zip(sizes, costs, strict=True):
+        work, base = cost.cpu - start.cpu, costs[0].cpu - start.cpu
+        print(
+            f"{count} articles of about {words * times} words: {cost.cpu:.1f} CPU-s, {cost.megabytes:.0f} MB; "
+            f"without start-up {1000 * work / count:.2f} CPU-ms an article, {work / base:.1f} times the first"
+        )
 
 
 if __name__ == "__main__":
