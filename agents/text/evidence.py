@@ -65,7 +65,7 @@ def _covers(sentences: Sequence[str], units: Sequence[str]) -> list[list[int]]:
     wanted = [set(words) - _COMMON for words in said]
     words = set().union(*wanted)
     holders = _holders(words, given)
-    # Most words are there as they are written, and inflecting only the rest takes half the time.
+    # Most words are there as they are written, so only the rest are inflected.
     forms = {word: _forms(word) for word in words.difference(holders) if len(word) <= _LONGEST_WORD}
     inflected = _holders(set().union(*forms.values()), given) if forms else {}
     for word, others in forms.items():

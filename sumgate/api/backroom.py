@@ -16,7 +16,7 @@ Job = Callable[[], Coroutine[Any, Any, _Result]]
 _Finished = list[tuple[asyncio.Future[Any], asyncio.Task[Any]]]
 _AT_ONCE = 5
 """Jobs started in one turn of the loop. A burst started whole would keep replies unread until its last check had run,
-and its many new objects would set off Python's collector, at a tenth of all the CPU."""
+and its many new objects would set off Python's collector again and again."""
 
 
 class Backroom:
