@@ -111,8 +111,8 @@ def _story(entry: dict[str, Any]) -> dict[str, str]:
 
 def _notes(entry: dict[str, Any]) -> list[str]:
     own = [note for key, note in entry.items() if key.endswith("ednote") and isinstance(note, str)]
-    texts = [content.get("value", "") for content in entry.get("content", ())] + [entry.get("summary", "")]
-    return own + [note for text in texts for note in editorial_notes(text)]
+    texts = [content.get("value") for content in entry.get("content", ())] + [entry.get("summary")]
+    return own + [note for text in filter(None, texts) for note in editorial_notes(text)]
 
 
 def _text(detail: dict[str, Any]) -> str:

@@ -95,3 +95,11 @@ def test_every_body_that_was_written_is_read_back(tmp_path_factory, tails, delim
     }
     for name, content in files.items():
         assert [each.body for each in read(tmp_path_factory.getbasetemp(), name, content)] == bodies
+
+
+def test_a_feed_with_a_piece_cut_out_anywhere(tmp_path):
+    raw, path = SAMPLES["a.rss"], tmp_path / "a.rss"
+    for at in range(len(raw) // 2):
+        path.write_bytes(raw[:at] + raw[at + 9 :])
+        for each in read_articles(path):
+            assert_sound(each)
