@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import sqlite3
 from contextlib import closing
 from datetime import timedelta
@@ -80,7 +81,9 @@ def test_a_feed_goes_bad_and_slack_hears_of_it_and_of_no_other(kafka, model_serv
         (message,) = wait_for(lambda: messages, 180, "a Slack message")
         (said,) = message["attachments"]
         assert said["title"] == "Quality has dropped in feed R&amp;D wire"
-        assert "% of first drafts fail now, against a baseline of 5%." in said["text"]
+        # Order is only approximate around a killed process's drafts, so a draft may fall outside the baseline.
+        baseline = re.search(r"% of first drafts fail now, against a baseline of ([\d.]+)%\.", said["text"])
+        assert float(baseline[1]) == pytest.approx(5, abs=0.7)
         assert "/failed?feed=R%26D+wire|" in said["text"]
         assert "sport" not in json.dumps(message)
 
