@@ -34,7 +34,7 @@ def writer_prompt(brief: Brief) -> Prompt:
 
 def judge_prompt(case: Case) -> Prompt:
     system, schema = _judge_frame(case.rubric)
-    parts = [_fenced("validation_report", map(_finding, case.findings))] if case.findings else []
+    parts = [_fenced("validation_report", [*map(_finding, case.findings)])] if case.findings else []
     parts += [_source(case.source), f"<summary>\n{_numbered(case.draft.sentences)}\n</summary>"]
     return Prompt(system, "\n".join(parts), schema, max_tokens=400 + 150 * len(case.draft.sentences))
 
@@ -131,5 +131,8 @@ def _finding(finding: Finding) -> str:
     return f"{'Fault' if finding.severity == 'block' else 'Doubt'}{place}: {finding.message}"
 
 
-def _fenced(tag: str, lines: Iterable[str]) -> str:
-    return "\n".join((f"<{tag}>", *map(as_text, lines), f"</{tag}>"))
+def _fenced(tag: str, lines: list[str]) -> str:
+    whole = "".join(lines)
+    # Most texts need no change, and one look at the whole is quicker than one at each line.
+    is_plain = "<" not in whole and whole.isprintable()
+    return "\n".join((f"<{tag}>", *(lines if is_plain else map(as_text, lines)), f"</{tag}>"))

@@ -1,6 +1,7 @@
 """The exact checks: free, and run before any judge."""
 
 from collections.abc import Callable, Iterator
+from itertools import chain
 
 from sumgate.agents.checks import dates, doubts, figures, form, quotations, wording
 from sumgate.agents.checks.proof import Fault, Proof
@@ -39,7 +40,7 @@ def run_checks(source: Source, draft: Draft, rubric: Rubric) -> tuple[Finding, .
     findings: list[Finding] = []
     for name, check in _CHECKS.items():
         mode = getattr(rubric.checks, name)
-        if mode == "off" or not (faults := _worst(check(proof))):
+        if mode == "off" or (first := next(faults := check(proof), None)) is None:
             continue
         findings += (
             Finding(
@@ -49,7 +50,7 @@ def run_checks(source: Source, draft: Draft, rubric: Rubric) -> tuple[Finding, .
                 sentence=fault.sentence,
                 text=fault.text,
             )
-            for fault in faults
+            for fault in _worst(chain([first], faults))
         )
     return tuple(findings)
 
@@ -63,4 +64,4 @@ def _worst(faults: Iterator[Fault]) -> list[Fault]:
         certain += fault.certain
         if certain == _MOST_FINDINGS:
             break
-    return sorted(dict.fromkeys(found), key=lambda fault: not fault.certain)[:_MOST_FINDINGS] if found else []
+    return sorted(dict.fromkeys(found), key=lambda fault: not fault.certain)[:_MOST_FINDINGS]

@@ -74,7 +74,7 @@ _OPENINGS = {
     "zh": (r"当然[！!]|好的[，！]|以下是[^。\n]{0,20}?(?:摘要|总结)|摘要[:：]|很?抱歉，|我无法(?:访问|总结)",),
 }
 _UP_TO_COLON = re.compile(r"[^.:\n]{0,120}:(?!\d)")
-_LINE_START = re.compile(r"(?:\n|: |[.!?] |。)")
+_LINE_START = re.compile(r"[\n。:.!?](?:(?<=[\n。])| )")
 
 
 @cache

@@ -32,8 +32,9 @@ def _backwards(phrases: Iterable[str]) -> str:
     return _any_of(text[::-1] for text in phrases)
 
 
-_DIGITS = r"\d\d{0,39}(?:(?:[.,]\d{1,40}|['’%s]\d{3}(?!\d))){0,12}"
-_DIGIT = re.compile(r"\d")
+# The same as `\d`, but a search skips along a range without looking each character up.
+_DIGIT = re.compile(r"[0-9\u0660-\U0010ffff](?<=\d)")
+_DIGITS = _DIGIT.pattern + r"\d{0,39}(?:[.,]\d{1,40}|['’%s]\d{3}(?!\d)){0,12}"
 # All of `3억 1천만` after its first digits.
 _POWER_TAIL = re.compile(
     rf"여?(?: (?=[{POWER_SIGNS}]++(?:[원명여개대건달]|(?![가-힣]))))?[{POWER_SIGNS}]{{1,3}}(?![큼각항]|에 )"

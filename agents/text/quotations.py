@@ -4,7 +4,7 @@ import re
 
 from sumgate.agents.text.words import UNSPACED_FROM
 
-_MARK = re.compile(r"``|''|[\"“”„«»‹›「」『』｢｣〝〞〟＂‘’‚'`]")
+_MARK = re.compile(r"[\"“”„«»‹›「」『』｢｣〝〞〟＂‘’‚'`](?:(?<=`)`|(?<=')')?")
 _CLOSERS = {
     '"': ('"', "”", "''"),
     "“": ("”", '"', "''", "“"),

@@ -11,7 +11,7 @@ _LONGEST = 700
 _WINDOW = 10_000
 _WRAP_WIDTH = 100
 _SURROGATE = re.compile("[\ud800-\udfff]")
-_FULL_STOP = re.compile(r"(?<=\w\w[.!?])\s|(?<=\w[.!?][\"”])\s|(?<=[。！？])")
+_FULL_STOP = re.compile(r"[.!?。！？](?:(?<=[。！？])|(?<=\w\w.)\s|(?<=\w.)[\"”]\s)")
 _CLOCK_END = ("a.m.", "p.m.")
 _AFTER_CLOCK = re.compile(r"[a-z(]|[A-Z]{2,4}\b|(?:Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)day|Eastern|Central|Pacific")
 _GERMAN_ORDINAL = re.compile(r"(?i)\b(?:[ai]m|zu[mr]|vom|beim|d(?:e[mnrs]|ie|as)|(?:sein|ihr)e[mnrs]?) \d{1,3}\.$")
