@@ -4,8 +4,8 @@
 
 Rows need `source` and `summary`. Each peer is installed once, with uv, in an environment of its own. All contestants
 judge the same pairs on three dimensions against one loopback server. Trial laps find each one's best concurrency. Then
-they take turns, so that a busy spell on the machine falls on all of them, and each is given the median of its laps.
-Start-up is given apart from the CPU for a verdict.
+they take turns, so that a busy spell on the machine falls on all of them, and each is given the median of its
+rounds. Start-up is given apart from the CPU for a verdict.
 """
 
 import argparse
@@ -14,7 +14,7 @@ import os
 import shutil
 import subprocess
 import sys
-from collections import Counter
+from collections import Counter, defaultdict
 from contextlib import ExitStack
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
@@ -46,7 +46,8 @@ NO_TELEMETRY = {
     "LITELLM_LOCAL_MODEL_COST_MAP": "True",
     "DO_NOT_TRACK": "1",
 }
-CONCURRENCIES = (8, 32, 128)
+CONCURRENCIES = (8, 16, 32, 64, 128)
+TRIALS = 3
 DELAY = 0.05
 LAP = 1024
 PEERS_TRIAL_LAP = 256
@@ -61,7 +62,7 @@ COMMAND_LAPS = 4
 class Result:
     name: str
     cpu_ms: float = 0
-    laps: list[float] = field(default_factory=list)
+    rounds: list[float] = field(default_factory=list)
     concurrency: int = 0
     start_up: float = float("inf")
     calls: float = 0
@@ -69,9 +70,9 @@ class Result:
     dollars: float = 0
     """For 1,000 verdicts."""
 
-    def lap(self, seconds: float, verdicts: int) -> None:
-        self.laps.append(1000 * seconds / verdicts)
-        self.cpu_ms = median(self.laps)
+    def add_round(self, seconds: float, verdicts: int) -> None:
+        self.rounds.append(1000 * seconds / verdicts)
+        self.cpu_ms = median(self.rounds)
 
     def bill(self, stats: Counter[str], verdicts: int) -> None:
         names = ("input_tokens", "output_tokens", "cache_read_input_tokens", "cache_creation_input_tokens")
@@ -112,12 +113,12 @@ def lap(script: subprocess.Popen[str], rows: Path, concurrency: int) -> tuple[fl
 
 
 def best_concurrency(script: subprocess.Popen[str], rows: list[dict[str, Any]], count: int, folder: Path) -> int:
-    """Each is tried twice, since one lap may pay for new connections or a full garbage collection."""
-    trials = []
-    for number, concurrency in enumerate(CONCURRENCIES * 2):
+    """By the median of a few laps, since one may pay for new connections or fall in a busy spell."""
+    trials: dict[int, list[float]] = defaultdict(list)
+    for number, concurrency in enumerate(CONCURRENCIES * TRIALS):
         pairs = write_rows(folder / "lap.jsonl", rows, count, first=WARM_UP + number * count)
-        trials.append((lap(script, pairs, concurrency)[1], concurrency))
-    return min(trials)[1]
+        trials[concurrency].append(lap(script, pairs, concurrency)[1])
+    return min(trials, key=lambda concurrency: median(trials[concurrency]))
 
 
 def measure(rows: list[dict[str, Any]], scripts: dict[str, tuple[Path, str]], folder: Path) -> list[Result]:
@@ -140,20 +141,24 @@ def measure(rows: list[dict[str, Any]], scripts: dict[str, tuple[Path, str]], fo
             results[name].start_up = lap(running[name], few, 1)[0]
             trial = PEERS_TRIAL_LAP if name in PEERS else LAP
             results[name].concurrency = best_concurrency(running[name], rows, trial, folder)
-        # A quick contestant's lap is short enough to fall within one busy spell, so it gets one after each peer's.
+        # A quick contestant's lap is short enough to fall within one busy spell, or between two full garbage
+        # collections. So it gets one after each peer's, and they count together.
         quick, peers = [name for name in scripts if name not in PEERS], [name for name in scripts if name in PEERS]
         turns = [name for peer in peers for name in (peer, *quick)] or quick
         for turn in range(1, ROUNDS + 1):
             print(f"Round {turn} of {ROUNDS}", file=sys.stderr)
-            pairs = write_rows(folder / "lap.jsonl", rows, LAP, first=(2 * len(CONCURRENCIES) + turn) * LAP)
+            pairs = write_rows(folder / "lap.jsonl", rows, LAP, first=(TRIALS * len(CONCURRENCIES) + turn) * LAP)
+            seconds: dict[str, list[float]] = defaultdict(list)
             for name in turns:
                 before = server.stats
-                results[name].lap(lap(running[name], pairs, results[name].concurrency)[1], LAP)
+                seconds[name].append(lap(running[name], pairs, results[name].concurrency)[1])
                 results[name].bill(server.stats - before, LAP)
+            for name, laps in seconds.items():
+                results[name].add_round(sum(laps), len(laps) * LAP)
             result = results[COMMAND]
             result.start_up = min(result.start_up, run_sumgate(folder, server.env, "judge", few))
             before = server.stats
-            result.lap(run_sumgate(folder, server.env, "judge", many) - result.start_up, COMMAND_LAPS * LAP)
+            result.add_round(run_sumgate(folder, server.env, "judge", many) - result.start_up, COMMAND_LAPS * LAP)
             result.bill(server.stats - before, WARM_UP + COMMAND_LAPS * LAP)
     return list(results.values())
 
@@ -166,7 +171,7 @@ def report(results: list[Result]) -> None:
     print("|---|---|---|---|---|---|---|---|")
     for r in results:
         print(
-            f"| {r.name} | {r.cpu_ms:.2f} ({min(r.laps):.2f}–{max(r.laps):.2f}) | {1000 / r.cpu_ms:,.0f} "
+            f"| {r.name} | {r.cpu_ms:.2f} ({min(r.rounds):.2f}–{max(r.rounds):.2f}) | {1000 / r.cpu_ms:,.0f} "
             f"| {r.concurrency} | {r.start_up:.1f} | {r.calls:.0f} | {r.input_tokens:,.0f} | {r.dollars:.2f} |"
         )
     print()
