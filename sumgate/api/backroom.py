@@ -17,6 +17,8 @@ _Finished = list[tuple[asyncio.Future[Any], asyncio.Task[Any]]]
 _AT_ONCE = 5
 """Jobs started in one turn of the loop. A burst started whole would keep replies unread until its last check had run,
 and its many new objects would set off Python's collector again and again."""
+_GATHERING = 0.01
+"""Seconds that a result waits for others. Each time the caller's thread wakes, the two trade the GIL several times."""
 
 
 class Backroom:
@@ -61,7 +63,7 @@ class Backroom:
     def _finish(self, answer: asyncio.Future[_Result], task: asyncio.Task[_Result]) -> None:
         del self._running[answer]
         if not self._finished:
-            self._loop.call_soon(self._hand_back)
+            self._loop.call_later(_GATHERING if self._running else 0, self._hand_back)
         self._finished[answer.get_loop()].append((answer, task))
 
     def _hand_back(self) -> None:

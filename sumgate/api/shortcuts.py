@@ -5,7 +5,7 @@ import os
 import threading
 from collections.abc import Awaitable, Callable
 from datetime import date
-from functools import partial
+from functools import lru_cache, partial
 from typing import Any, TypeVar
 
 from sumgate.api.backroom import Backroom, Job
@@ -94,5 +94,11 @@ def _gates() -> _Gates:
 
 
 def _job(settings: dict[str, Any], use: Callable[[Gate], Awaitable[_Result]]) -> Job[_Result]:
-    variables = [(name, os.environ[name]) for name in os.environ if name.startswith(("SUMGATE_", "ANTHROPIC_"))]
-    return partial(_gates().use, (*variables, repr(settings)), settings, use)
+    # `os.environ` decodes each name anew at each reading; the dictionary behind it can be compared as it is.
+    variables = _our_variables(tuple(getattr(os.environ, "_data", os.environ).items()))
+    return partial(_gates().use, (variables, repr(settings)), settings, use)
+
+
+@lru_cache(maxsize=1)
+def _our_variables(environment: tuple[tuple[str | bytes, object], ...]) -> frozenset[object]:
+    return frozenset(pair for pair in environment if os.fsdecode(pair[0]).startswith(("SUMGATE_", "ANTHROPIC_")))

@@ -49,6 +49,13 @@ async def test_a_caller_that_gives_up_stops_its_job(room):
     assert stopped.wait(10)
 
 
+async def test_a_result_does_not_wait_for_a_slower_job(room):
+    slow = asyncio.ensure_future(room.run_async(asyncio.Event().wait))
+    async with asyncio.timeout(10):
+        assert await room.run_async(partial(halve, 4)) == 2
+    assert slow.cancel()
+
+
 def test_a_loop_that_closed_while_it_waited_costs_no_other_caller_its_answer(room):
     both = asyncio.Barrier(2)
 

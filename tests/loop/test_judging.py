@@ -42,6 +42,12 @@ def test_keywords_outrank_the_environment(claude, monkeypatch):
     assert judgement.model_judge.startswith("claude") and judgement.rubric_version.startswith("house-style@")
 
 
+def test_a_variable_changed_between_calls_takes_effect(claude, monkeypatch):
+    assert sumgate.judge_summary(SOURCE, GOOD).rubric_version.startswith("news@")
+    monkeypatch.setenv("SUMGATE_RUBRIC", "news-factcheck")
+    assert sumgate.judge_summary(SOURCE, GOOD).rubric_version.startswith("news-factcheck@")
+
+
 def test_the_command_answers_every_row_in_order(claude, sumgate_command):
     rows = [{"id": 1, "source": SOURCE, "summary": GOOD}, {"id": "b", "source": SOURCE, "summary": WRONG}]
     lines = [*map(json.dumps, rows), "{broken", json.dumps(rows[0] | {"id": "d"})]
