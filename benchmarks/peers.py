@@ -14,6 +14,7 @@ import os
 import shutil
 import subprocess
 import sys
+import sysconfig
 from collections import Counter, defaultdict
 from contextlib import ExitStack
 from dataclasses import asdict, dataclass, field
@@ -64,7 +65,7 @@ class Result:
     cpu_ms: float = 0
     rounds: list[float] = field(default_factory=list)
     concurrency: int = 0
-    start_up: float = float("inf")
+    start_up: float = 0
     calls: float = 0
     input_tokens: float = 0
     dollars: float = 0
@@ -88,7 +89,7 @@ class Result:
 
 
 def install(name: str, cache: Path) -> Path:
-    home, wanted = cache / name.lower(), [*PEERS[name], "anthropic>=2.25,<3"]
+    home, wanted = cache / sysconfig.get_python_version() / name.lower(), [*PEERS[name], "anthropic>=2.25,<3"]
     python, stamp = home / "bin" / "python", home / "installed.json"
     if not stamp.exists() or json.loads(stamp.read_text()) != wanted:
         uv = shutil.which("uv", path=f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}")
@@ -145,6 +146,7 @@ def measure(rows: list[dict[str, Any]], scripts: dict[str, tuple[Path, str]], fo
         # collections. So it gets one after each peer's, and they count together.
         quick, peers = [name for name in scripts if name not in PEERS], [name for name in scripts if name in PEERS]
         turns = [name for peer in peers for name in (peer, *quick)] or quick
+        start_ups = []
         for turn in range(1, ROUNDS + 1):
             print(f"Round {turn} of {ROUNDS}", file=sys.stderr)
             pairs = write_rows(folder / "lap.jsonl", rows, LAP, first=(TRIALS * len(CONCURRENCIES) + turn) * LAP)
@@ -156,10 +158,11 @@ def measure(rows: list[dict[str, Any]], scripts: dict[str, tuple[Path, str]], fo
             for name, laps in seconds.items():
                 results[name].add_round(sum(laps), len(laps) * LAP)
             result = results[COMMAND]
-            result.start_up = min(result.start_up, run_sumgate(folder, server.env, "judge", few))
+            start_ups.append(run_sumgate(folder, server.env, "judge", few))
             before = server.stats
-            result.add_round(run_sumgate(folder, server.env, "judge", many) - result.start_up, COMMAND_LAPS * LAP)
+            result.add_round(run_sumgate(folder, server.env, "judge", many) - start_ups[-1], COMMAND_LAPS * LAP)
             result.bill(server.stats - before, WARM_UP + COMMAND_LAPS * LAP)
+    results[COMMAND].start_up = median(start_ups)
     return list(results.values())
 
 

@@ -19,14 +19,14 @@ Judge = Callable[[str, str], Awaitable[object]]
 async def serve(judge: Judge) -> None:
     """For each line `[file, concurrency]`, judge the file's rows and print the CPU seconds: in all, and on these."""
 
-    async def work(rows: list[str]) -> None:
+    async def work(rows: list[dict[str, str]]) -> None:
         while rows:
-            row = json.loads(rows.pop())
+            row = rows.pop()
             await judge(row["source"], row["summary"])
 
     while line := await asyncio.to_thread(sys.stdin.readline):
         path, concurrency = json.loads(line)
+        rows = [json.loads(row) for row in Path(path).read_text().splitlines()]
         started = time.process_time()
-        rows = Path(path).read_text().splitlines()
         await asyncio.gather(*(work(rows) for _ in range(concurrency)))
         print("lap", time.process_time(), time.process_time() - started, flush=True)
