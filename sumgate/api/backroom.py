@@ -30,7 +30,12 @@ class Backroom:
         Thread(target=self._loop.run_forever, name="sumgate", daemon=True).start()
 
     def run(self, job: Job[_Result]) -> _Result:
-        return asyncio.run_coroutine_threadsafe(job(), self._loop).result()
+        answer = asyncio.run_coroutine_threadsafe(job(), self._loop)
+        try:
+            return answer.result()
+        finally:
+            # After Ctrl-C the job would go on calling the model.
+            answer.cancel()
 
     async def run_async(self, job: Job[_Result]) -> _Result:
         """Like `wrap_future`, but results that are ready together wake the caller's thread once, not once each."""

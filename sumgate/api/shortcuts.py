@@ -3,16 +3,19 @@
 import atexit
 import os
 import threading
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Hashable
 from datetime import date
 from functools import lru_cache, partial
 from typing import Any, TypeVar
+
+from pydantic import SecretStr
 
 from sumgate.api.backroom import Backroom, Job
 from sumgate.api.gate import ArticleLike, Gate, Judgement, Outcome
 
 _Result = TypeVar("_Result")
 _FIRST_CALL = threading.Lock()
+_PREFIXES = ("SUMGATE_", "ANTHROPIC_")
 
 
 def judge_summary(
@@ -58,16 +61,19 @@ class _Gates:
 
     def __init__(self) -> None:
         self.room = Backroom()
-        self._open: dict[object, Gate] = {}
+        self._open: dict[Hashable, Gate] = {}
         self._in_use = 0
         atexit.register(self._leave, os.getpid())
 
-    async def use(self, key: object, settings: dict[str, Any], job: Callable[[Gate], Awaitable[_Result]]) -> _Result:
-        if key not in self._open:
-            self._open[key] = Gate(**settings)
+    def gate_for(self, settings: dict[str, Any]) -> Gate:
+        """Runs on the caller's thread, so that a new gate reads the environment as it is at the call."""
+        key = _identity(settings)
+        return self._open.get(key) or self._open.setdefault(key, Gate(**settings))
+
+    async def use(self, gate: Gate, job: Callable[[Gate], Awaitable[_Result]]) -> _Result:
         self._in_use += 1
         try:
-            return await job(self._open[key])
+            return await job(gate)
         finally:
             self._in_use -= 1
 
@@ -94,11 +100,18 @@ def _gates() -> _Gates:
 
 
 def _job(settings: dict[str, Any], use: Callable[[Gate], Awaitable[_Result]]) -> Job[_Result]:
+    gates = _gates()
+    return partial(gates.use, gates.gate_for(settings), use)
+
+
+def _identity(settings: dict[str, Any]) -> Hashable:
+    """Equal only where the gates would be."""
     # `os.environ` decodes each name anew at each reading; the dictionary behind it can be compared as it is.
-    variables = _our_variables(tuple(getattr(os.environ, "_data", os.environ).items()))
-    return partial(_gates().use, (variables, repr(settings)), settings, use)
+    environment = getattr(os.environ, "_data", os.environ).copy()
+    given = [(name, value if isinstance(value, SecretStr) else repr(value)) for name, value in settings.items()]
+    return _our_variables(tuple(environment.items())), frozenset(given)
 
 
 @lru_cache(maxsize=1)
 def _our_variables(environment: tuple[tuple[str | bytes, object], ...]) -> frozenset[object]:
-    return frozenset(pair for pair in environment if os.fsdecode(pair[0]).startswith(("SUMGATE_", "ANTHROPIC_")))
+    return frozenset(pair for pair in environment if os.fsdecode(pair[0]).upper().startswith(_PREFIXES))

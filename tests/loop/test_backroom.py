@@ -1,6 +1,7 @@
 """The thread that the plain functions work on."""
 
 import asyncio
+import signal
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextvars import ContextVar
@@ -46,6 +47,27 @@ async def test_a_caller_that_gives_up_stops_its_job(room):
     with pytest.raises(TimeoutError):
         async with asyncio.timeout(0.1):
             await room.run_async(forever)
+    assert stopped.wait(10)
+
+
+def test_ctrl_c_stops_the_job(room):
+    stopped = threading.Event()
+
+    async def interrupted():
+        try:
+            await asyncio.sleep(0.2)
+            signal.pthread_kill(threading.main_thread().ident, signal.SIGINT)
+            await asyncio.Event().wait()
+        finally:
+            stopped.set()
+
+    # A shell leaves the signal ignored in what it starts in the background.
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    try:
+        with pytest.raises(KeyboardInterrupt):
+            room.run(interrupted)
+    finally:
+        signal.signal(signal.SIGINT, before)
     assert stopped.wait(10)
 
 

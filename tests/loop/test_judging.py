@@ -7,6 +7,7 @@ import sys
 from pathlib import Path
 
 import pytest
+from pydantic import SecretStr
 
 import sumgate
 from tests.loop.stories import GOOD, SOURCE, WRONG
@@ -42,10 +43,25 @@ def test_keywords_outrank_the_environment(claude, monkeypatch):
     assert judgement.model_judge.startswith("claude") and judgement.rubric_version.startswith("house-style@")
 
 
-def test_a_variable_changed_between_calls_takes_effect(claude, monkeypatch):
+@pytest.mark.parametrize("name", ["SUMGATE_RUBRIC", "sumgate_rubric"])
+def test_a_variable_changed_between_calls_takes_effect(claude, monkeypatch, name):
     assert sumgate.judge_summary(SOURCE, GOOD).rubric_version.startswith("news@")
-    monkeypatch.setenv("SUMGATE_RUBRIC", "news-factcheck")
+    monkeypatch.setenv(name, "news-factcheck")
     assert sumgate.judge_summary(SOURCE, GOOD).rubric_version.startswith("news-factcheck@")
+
+
+async def test_a_call_keeps_the_variables_that_it_was_made_under(claude, monkeypatch):
+    monkeypatch.setenv("SUMGATE_RUBRIC", "news-factcheck")
+    call = asyncio.create_task(sumgate.judge_summary_async(SOURCE, GOOD))
+    await asyncio.sleep(0)
+    monkeypatch.setenv("SUMGATE_RUBRIC", "news")
+    assert (await call).rubric_version.startswith("news-factcheck@")
+
+
+def test_each_secret_key_has_a_gate_of_its_own(claude):
+    assert sumgate.judge_summary(SOURCE, GOOD, judge_api_key=SecretStr(claude.key)).passed
+    with pytest.raises(sumgate.StopWork):
+        sumgate.judge_summary(SOURCE, GOOD, judge_api_key=SecretStr("another"))
 
 
 def test_the_command_answers_every_row_in_order(claude, sumgate_command):
