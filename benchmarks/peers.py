@@ -38,6 +38,7 @@ PEERS = {
 }
 BARE, COMMAND = "bare script", "sumgate judge"
 OURS = {"Gate.judge_summary": "gate", "judge_summary_async": "shortcut"}
+BARE_SCRIPTS = {BARE: "bare", "bare script, aiohttp": "bare_aiohttp"}
 NO_TELEMETRY = {
     "DEEPEVAL_TELEMETRY_OPT_OUT": "1",
     "OPIK_TRACK_DISABLE": "true",
@@ -197,7 +198,7 @@ def main() -> None:
     parser.add_argument("--json", type=Path, help="also write the figures here, for benchmarks.chart")
     arguments = parser.parse_args()
     rows = read_rows(arguments.pairs)
-    scripts = {name: (Path(sys.executable), module) for name, module in (OURS | {BARE: "bare"}).items()}
+    scripts = {name: (Path(sys.executable), module) for name, module in (OURS | BARE_SCRIPTS).items()}
     scripts |= {name: (install(name, arguments.cache.resolve()), f"on_{name.lower()}") for name in arguments.peers}
     words = sorted(len(row["source"].split()) for row in rows[:LAP])
     print(f"{len(words)} pairs; sources of {words[0]} to {words[-1]} words, mean {sum(words) // len(words)}\n")

@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+from functools import partial
 
 import anthropic
 
@@ -15,10 +16,9 @@ SCHEMA: dict[str, object] = {
     "additionalProperties": False,
 }
 SYSTEM = "Score the summary from 1 to 5 on each:\n" + "\n".join(f"{name}: {asks}" for name, asks in QUESTIONS.items())
-client = anthropic.AsyncAnthropic()
 
 
-async def judge(source: str, summary: str) -> object:
+async def judge(client: anthropic.AsyncAnthropic, source: str, summary: str) -> object:
     message = await client.messages.create(
         model=MODEL,
         max_tokens=1024,
@@ -30,4 +30,4 @@ async def judge(source: str, summary: str) -> object:
 
 
 if __name__ == "__main__":
-    asyncio.run(serve(judge))
+    asyncio.run(serve(partial(judge, anthropic.AsyncAnthropic())))
