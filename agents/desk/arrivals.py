@@ -3,7 +3,7 @@
 from datetime import UTC, datetime, time, timedelta
 
 from sumgate.agents.desk.sitting import Sitting, remember
-from sumgate.agents.intake import encode_article, keep_original
+from sumgate.agents.intake import encode_article, keep_original, outline
 from sumgate.schemas.article import Article
 from sumgate.schemas.base import digest
 from sumgate.schemas.events import Rejected
@@ -11,6 +11,7 @@ from sumgate.schemas.messages import Arrival, Refusal
 from sumgate.schemas.story import Story
 
 REJECTED_BY_EDITOR = "rejected_by_editor"
+OUTDATED = "outdated"
 FINAL = ("canceled", "taken_down")
 _STILL_WITHHELD = (
     "the story is withheld, and this may be the very version that the notice was about; "
@@ -39,6 +40,12 @@ def take_notice(sitting: Sitting, notice: Article) -> None:
 def take_article(sitting: Sitting, arrival: Arrival, max_age: timedelta | None) -> None:
     story, article = sitting.story, arrival.article
     revision = _revision_of(story, article)
+    if revision is None and story.status == "rejected" and _precedes_the_gap(story, article):
+        detail = (
+            "this is the story's text from before a correction that was rejected; "
+            f"if there was no correction, send it with revision {story.revision}"
+        )
+        sitting.out.append(rejection(sitting, article, OUTDATED, detail, arrival.message_id, arrival))
     if story.status in FINAL or revision is None or revision < sitting.revision:
         return
     higher = story.revision is not None and revision > story.revision
@@ -82,6 +89,7 @@ def take_refusal(sitting: Sitting, refusal: Refusal) -> None:
         if story.revision is None:
             return
         revision = story.revision + bool(story.source_hash)
+    sitting.set(garbled=refusal.outline if story.source_hash else "")
     if story.revision is None or revision > story.revision:
         sitting.set(revision=revision, round=0, source_hash="", attempt_id=None, feed=rejected.feed or story.feed)
         sitting.reject(rejected.reason)
@@ -120,9 +128,14 @@ def _revision_of(story: Story, article: Article) -> int | None:
     if article.source_hash == story.source_hash:
         return story.revision
     if seen:
-        lifting = story.status == "withheld" and not story.source_hash and article.source_hash == story.bodies[-1]
-        return story.revision if lifting else None
+        returns = story.status == "withheld" or story.garbled == outline(article.body)
+        return story.revision if returns and _precedes_the_gap(story, article) else None
     return 1 if story.revision is None else story.revision + bool(story.source_hash)
+
+
+def _precedes_the_gap(story: Story, article: Article) -> bool:
+    """Whether this is the last body before a revision that only a notice or a refusal has named."""
+    return not story.source_hash and article.source_hash == story.bodies[-1]
 
 
 def _adopt(sitting: Sitting, article: Article, revision: int) -> None:

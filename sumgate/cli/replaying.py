@@ -13,7 +13,7 @@ from sumgate.adapters.store import Store
 from sumgate.adapters.store.replays import Choice, chosen_rejections, chosen_stories
 from sumgate.adapters.store.statements import chunks
 from sumgate.adapters.store.stories import History, story_in
-from sumgate.agents.desk.arrivals import REJECTED_BY_EDITOR
+from sumgate.agents.desk.arrivals import OUTDATED, REJECTED_BY_EDITOR
 from sumgate.agents.desk.replays import as_replayed
 from sumgate.batch import mappings
 from sumgate.schemas.base import utcnow
@@ -104,7 +104,7 @@ def _replay_story(history: History, choice: Choice, reader: _Reader) -> Replay:
     article = history.article_of(standing.revision, standing.round)
     if article is None:
         # The newest word was rejected as input. The last good body is out of date, and must not take its place.
-        inputs = [one for one in history.rejections if one.created_at <= standing.created_at]
+        inputs = [one for one in history.rejections if one.created_at <= standing.created_at and one.reason != OUTDATED]
         return reader.again(inputs[-1], standing) if inputs else Skipped(name, "its text is not stored")
     return Arrival(
         message_id=uuid.uuid4().hex,

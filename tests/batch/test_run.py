@@ -40,6 +40,15 @@ def test_a_second_run_repeats_nothing_and_appends_what_is_new(folder, claude):
     assert len(claude.calls()) == 4
 
 
+@pytest.mark.parametrize(("encoding", "flags"), [("utf-8", ()), ("cp1252", ("--encoding", "cp1252"))])
+def test_a_story_saved_in_another_encoding_returns_when_it_can_be_read(folder, encoding, flags):
+    text = f'id,body\na,"{story("a")["body"]} The café’s owner agreed."\n'
+    for name, saved_as, given in (("first", "utf-8", ()), ("saved", "cp1252", ()), ("mended", encoding, flags)):
+        (path := folder.home / f"{name}.csv").write_text(text, encoding=saved_as)
+        folder.do("run", path, *given)
+    assert folder.actions() == [("a", "upsert", 1), ("a", "retract", 2), ("a", "upsert", 2)]
+
+
 def test_an_empty_file_still_leaves_all_five_files(folder):
     assert folder.do("run", folder.write()).status == 0
     assert {file.name for file in folder.out.iterdir()} >= FIVE_FILES

@@ -2,6 +2,7 @@ from datetime import timedelta
 
 import pytest
 
+from sumgate.agents.intake import outline
 from sumgate.schemas.events import Published, Rejected, Review
 from sumgate.schemas.journal import ActionRecord
 from sumgate.schemas.messages import Assignment
@@ -171,11 +172,38 @@ def test_a_held_correction_retracts_the_outdated_summary(published):
 def test_a_rejected_correction_retracts_the_outdated_summary_until_it_is_mended(published, revision):
     published.refuse(revision=revision)
     assert published.showing is None
-    assert published.arrive("first", revision=revision and 1) == ()
+    told = published.arrive("first", revision=revision and 1)
+    assert [rejected.reason for rejected in told] == ([] if revision else ["outdated"])
     published.arrive("second", revision=revision)
     published.decide()
     published.refuse(revision=revision)
     assert (published.showing, published.all(Published)[-1].revision) == ("publish second", 2)
+
+
+def test_a_copy_that_was_taken_for_a_correction_returns_under_the_revision_that_the_desk_names(published):
+    published.refuse()
+    assert published.arrive("first")[0].detail.endswith("revision 2")
+    published.arrive("first", revision=2)
+    published.decide()
+    assert published.showing == "publish first"
+
+
+@pytest.mark.parametrize(
+    ("refused", "returns"),
+    [
+        (["caf\ufffd at 5"], True),
+        (["caf\ufffd at 6"], False),
+        (["caf\ufffd at 6", "caf\ufffd at 5"], False),
+        (["caf\ufffd at 5", "caf\ufffd at 6"], False),
+    ],
+)
+def test_the_last_body_returns_only_if_nothing_but_its_garbled_copy_has_come_since(room, refused, returns):
+    room.arrive("café at 5")
+    room.decide()
+    for body in refused:
+        room.refuse(body, reason="unreadable", outline=outline(body))
+    room.arrive("café at 5")
+    assert room.story.status == ("working" if returns else "rejected")
 
 
 def test_an_embargoed_story_is_summarized_at_once_and_released_on_time(room):
