@@ -30,23 +30,30 @@ class BadRow:
     id: str | int | None = None
 
 
-def read_rows(path: Path, required: Sequence[str], options: ReadOptions = DEFAULT_OPTIONS) -> Iterator[Row | BadRow]:
-    """JSON Lines, a JSON array, CSV or TSV. Raises `BadSettings` at once for a missing file."""
+def read_rows(
+    path: Path, required: Sequence[str], options: ReadOptions = DEFAULT_OPTIONS, usual: Sequence[str] = ()
+) -> Iterator[Row | BadRow]:
+    """JSON Lines, a JSON array, CSV or TSV. Raises `BadSettings` at once for a missing file.
+
+    Where the required columns are too few to tell a table's header from a title above it, `usual` has more.
+    """
     require_readable(path)
     if str(path) != "-" and path.is_dir():
         raise BadSettings(f"{path} is a folder: give one file of rows")
-    return _rows(path, required, options)
+    return _rows(path, required, options, usual)
 
 
-def _rows(path: Path, required: Sequence[str], options: ReadOptions) -> Iterator[Row | BadRow]:
+def _rows(path: Path, required: Sequence[str], options: ReadOptions, usual: Sequence[str]) -> Iterator[Row | BadRow]:
     def rate(names: list[str]) -> int:
         found = _renamed(dict.fromkeys(names, "cell"), required, options)
-        return len(found) if all(name in found for name in required) else 0
+        telling = found.keys() & {*required, *usual} if usual else found
+        return len(telling) if all(name in found for name in required) else 0
 
     def holds_text(name: str) -> bool:
         return bool(_renamed({name: "cell"}, required, options).keys() & {"source", "summary", "text"})
 
-    columns = Columns(rate, f"the columns {', '.join(required)}", holds_text)
+    wanted = f"the columns {', '.join(required)}" if required else f"any of the columns {', '.join(usual)}"
+    columns = Columns(rate, wanted, holds_text)
     for record in file_records(path, options, columns, prose="json"):
         line = record.line or 1
         try:

@@ -116,7 +116,7 @@ def load_cases(path: Path = SHIPPED) -> tuple[GoldenCase, ...]:
 
 
 def _rows(path: Path) -> Iterator[tuple[str, dict[str, Any]]]:
-    for row in read_rows(path, ("summary",)):
+    for row in read_rows(path, ("summary",), usual=("source", "article", "body")):
         if isinstance(row, BadRow):
             raise BadSettings(f"{path}, line {row.line}: {row.detail}")
         yield f"line {row.line}", row.fields

@@ -48,7 +48,7 @@ class Labels:
 def read_labels(paths: Iterable[Path], options: ReadOptions) -> Labels:
     labels = Labels()
     for path in paths:
-        for row in read_rows(path, (), options):
+        for row in read_rows(path, (), options, usual=("source", "summary", "faithful", "text", "biased")):
             try:
                 if isinstance(row, BadRow):
                     raise ValueError(row.detail)

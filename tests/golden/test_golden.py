@@ -128,6 +128,13 @@ async def test_a_bound_from_another_scale_is_refused_since_it_could_never_be_mis
         await run({"expected_min": 0.7})
 
 
+@pytest.mark.parametrize("title", ["Summary,,", "Exported by:,Ana,"])
+def test_a_title_is_not_taken_for_the_header(tmp_path, title):
+    path = tmp_path / "cases.csv"
+    path.write_text(f"{title}\nsource,summary,expected\nIt rose.,It fell.,revise\n")
+    assert [case.summary for case in load_cases(path)] == ["It fell."]
+
+
 def test_a_spreadsheets_decimal_comma_and_date_are_read(tmp_path):
     path = tmp_path / "cases.csv"
     path.write_text("Source;Summary;Expected_Min;Published_At\nIt rose.;It rose.;3,5;4 March 2026\n", encoding="utf-8")
