@@ -65,7 +65,7 @@ def comparison_lines(comparison: Comparison) -> Iterator[RenderableType]:
         yield table(heads, map(_cell_row, standing.cells))
         for cell in standing.cells:
             if gaps := cell.against_first:
-                yield plain(f"{cell.summarizer} less {standing.cells[0].summarizer}, paired:")
+                yield plain(f"Paired difference, [{cell.summarizer}] minus [{standing.cells[0].summarizer}]:")
                 yield f"  mean {_figure(gaps['composite'], '+.2f')}, pass rate {_figure(gaps['pass_rate'], '+.1%')}"
             yield from _reasons(cell.unscored_reasons, f" for {cell.summarizer}")
         yield ""

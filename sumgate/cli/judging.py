@@ -1,7 +1,6 @@
 """Many rows through the judge: concurrently, in bounded memory, and out in the order they came."""
 
 import asyncio
-import logging
 import sys
 from collections import deque
 from collections.abc import Iterable
@@ -11,8 +10,7 @@ from pydantic_core import to_json
 from sumgate.adapters.readers import BadRow, ReadOptions, Row
 from sumgate.agents.intake import storable
 from sumgate.api.gate import Gate, Judgement
-
-log = logging.getLogger(__name__)
+from sumgate.report.terminal import plain
 
 _AHEAD = 16
 """Finished rows may wait behind a slow one, up to this many times the concurrency."""
@@ -56,6 +54,6 @@ async def _judge_row(gate: Gate, row: Row | BadRow, options: ReadOptions) -> tup
         judgement = await gate.judge_row(fields, options)
         result = "passed" if judgement.passed else "failed" if judgement.scores else "unscored"
     except ValueError as error:
-        log.error("line %d: %r", row.line, str(error))
+        print(f"rejected line {row.line}: {plain(error)}", file=sys.stderr)
         result, judgement = "rejected", Judgement(passed=False, error=str(error))
     return result, to_json({"id": storable(fields.get("id")), "line": row.line, **judgement.__dict__})

@@ -19,7 +19,7 @@ Mapping = Annotated[
 Feed = Annotated[str | None, typer.Option("--feed", metavar="NAME", help="The feed of articles that name none.")]
 Format = Annotated[
     str | None,
-    typer.Option("--format", metavar="NAME", help="json, csv, feed, html, markdown or text. Default: by the file."),
+    typer.Option("--format", metavar="NAME", help="json or csv; for articles also feed, html, markdown or text."),
 ]
 Encoding = Annotated[str | None, typer.Option("--encoding", metavar="NAME", help="Such as cp1252. Default: UTF-8.")]
 DateOrder = Annotated[str | None, typer.Option("--date-order", metavar="dmy|mdy", help="How to read 01/02/2024.")]
@@ -56,5 +56,5 @@ def read_options(
         ours, equals, theirs = pair.partition("=")
         if not equals:
             raise BadSettings(f"--map takes FIELD=THEIRS, such as body=story_text, not {pair!r}")
-        pairs[ours.strip()] = theirs.strip()
+        pairs[ours.strip().lower()] = theirs.strip()
     return load(ReadSettings, mapping=pairs or None, feed=feed, format=format, encoding=encoding, date_order=date_order)

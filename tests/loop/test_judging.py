@@ -73,6 +73,7 @@ def test_the_command_answers_every_row_in_order(claude, sumgate_command):
     assert (good["id"], good["passed"], last["id"], last["passed"]) == (1, True, "d", True)
     assert (wrong["passed"], wrong["composite"], wrong["findings"][0]["text"]) == (False, 5, "4.7%")
     assert (broken["passed"], broken["line"], broken["scores"]) == (False, 3, None)
+    assert "rejected line 3: " in done.stderr
 
 
 def test_the_command_takes_a_spreadsheet(claude, sumgate_command, tmp_path):

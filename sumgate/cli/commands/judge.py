@@ -36,5 +36,7 @@ def judge(
     with asyncio.Runner(loop_factory=new_event_loop) as runner:
         tally = runner.run(judge_rows(Gate(local=local or None, rubric=rubric), rows, options))
     typer.echo(", ".join(f"{count} {name}" for name, count in tally.items()), err=True)
+    if not any(tally.values()):
+        typer.echo(f"{file} holds no rows", err=True)
     if tally["rejected"]:
         raise typer.Exit(1)
