@@ -9,7 +9,6 @@ from pydantic_core import to_json
 from sumgate.agents.errors import SkipArticle
 from sumgate.agents.screening import screen
 from sumgate.schemas.article import Article
-from sumgate.schemas.base import digest
 
 MAX_BODY_CHARACTERS = 400_000
 MAX_ARTICLE_BYTES = 640_000
@@ -79,11 +78,6 @@ def storable(value: Any, depth: int = 0) -> Any:
     if isinstance(value, list):
         return [storable(item, depth + 1) for item in value]
     return {storable(key): storable(item, depth + 1) for key, item in value.items()}
-
-
-def outline(body: str) -> str:
-    """The same for a text and for its copy in a one-byte encoding, misread."""
-    return digest(body.encode("ascii", "replace").decode())
 
 
 def keep_original(raw: bytes) -> tuple[str | None, Literal["text", "base64"]]:

@@ -71,8 +71,6 @@ class Refusal(Frozen):
     """The story's id if one could be read, otherwise any key that is no story's."""
     rejected: Rejected
     source_hash: str = ""
-    outline: str = ""
-    """Of a body in the wrong encoding, by which to know it when it comes in the right one."""
 
 
 class ReviewAction(Frozen):

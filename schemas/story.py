@@ -25,8 +25,6 @@ class Story(Frozen):
     """This revision came with an explicit `usable`, so a copy of it is not news of a lifting."""
     bodies: tuple[str, ...] = ()
     refused_bodies: tuple[str, ...] = ()
-    garbled: str = ""
-    """The outline of the body in a wrong encoding that was taken for a correction of the last readable one."""
     drafts: tuple[str, ...] = ()
     heard: tuple[str, ...] = ()
     """Recent messages that must not act twice."""

@@ -6,9 +6,9 @@ from typing import TypeVar
 
 from sumgate.adapters.readers.articles import Reading
 from sumgate.adapters.readers.options import ReadOptions
-from sumgate.adapters.readers.record import Record, undecodable
+from sumgate.adapters.readers.record import Record
 from sumgate.agents.errors import SkipArticle
-from sumgate.agents.intake import keep_original, outline, storable
+from sumgate.agents.intake import keep_original, storable
 from sumgate.schemas.base import digest
 from sumgate.schemas.events import Rejected
 from sumgate.schemas.messages import Arrival, Refusal
@@ -52,7 +52,6 @@ def _refusal(
         rejected=rejected,
         # Where the body cannot be read, the input stands for it: it is no version that the desk has seen.
         source_hash=digest(record.original if body is None or (record.fault and not body) else body),
-        outline=outline(body) if body and undecodable(record.original or "") else "",
     )
 
 

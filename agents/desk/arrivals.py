@@ -3,7 +3,7 @@
 from datetime import UTC, datetime, time, timedelta
 
 from sumgate.agents.desk.sitting import Sitting, remember
-from sumgate.agents.intake import encode_article, keep_original, outline
+from sumgate.agents.intake import encode_article, keep_original
 from sumgate.schemas.article import Article
 from sumgate.schemas.base import digest
 from sumgate.schemas.events import Rejected
@@ -41,6 +41,7 @@ def take_article(sitting: Sitting, arrival: Arrival, max_age: timedelta | None) 
     story, article = sitting.story, arrival.article
     revision = _revision_of(story, article)
     if revision is None and story.status == "rejected" and _precedes_the_gap(story, article):
+        # It may be a stray copy, or what was rejected may have been this very text, damaged. Only the sender knows.
         detail = (
             "this is the story's text from before a correction that was rejected; "
             f"if there was no correction, send it with revision {story.revision}"
@@ -89,7 +90,6 @@ def take_refusal(sitting: Sitting, refusal: Refusal) -> None:
         if story.revision is None:
             return
         revision = story.revision + bool(story.source_hash)
-    sitting.set(garbled=refusal.outline if story.source_hash else "")
     if story.revision is None or revision > story.revision:
         sitting.set(revision=revision, round=0, source_hash="", attempt_id=None, feed=rejected.feed or story.feed)
         sitting.reject(rejected.reason)
@@ -128,8 +128,7 @@ def _revision_of(story: Story, article: Article) -> int | None:
     if article.source_hash == story.source_hash:
         return story.revision
     if seen:
-        returns = story.status == "withheld" or story.garbled == outline(article.body)
-        return story.revision if returns and _precedes_the_gap(story, article) else None
+        return story.revision if story.status == "withheld" and _precedes_the_gap(story, article) else None
     return 1 if story.revision is None else story.revision + bool(story.source_hash)
 
 
@@ -139,12 +138,14 @@ def _precedes_the_gap(story: Story, article: Article) -> bool:
 
 
 def _adopt(sitting: Sitting, article: Article, revision: int) -> None:
+    name = article.source_hash
     sitting.set(
         revision=revision,
         round=0,
         inferred=revision != article.revision,
-        source_hash=article.source_hash,
-        bodies=remember(sitting.story.bodies, article.source_hash),
+        source_hash=name,
+        # A body that comes back goes last again.
+        bodies=remember(tuple(body for body in sitting.story.bodies if body != name), name),
         drafts=(),
         said_usable=article.status == "usable",
         feed=article.feed,

@@ -40,12 +40,15 @@ def test_a_second_run_repeats_nothing_and_appends_what_is_new(folder, claude):
     assert len(claude.calls()) == 4
 
 
-@pytest.mark.parametrize(("encoding", "flags"), [("utf-8", ()), ("cp1252", ("--encoding", "cp1252"))])
-def test_a_story_saved_in_another_encoding_returns_when_it_can_be_read(folder, encoding, flags):
-    text = f'id,body\na,"{story("a")["body"]} The café’s owner agreed."\n'
-    for name, saved_as, given in (("first", "utf-8", ()), ("saved", "cp1252", ()), ("mended", encoding, flags)):
-        (path := folder.home / f"{name}.csv").write_text(text, encoding=saved_as)
-        folder.do("run", path, *given)
+def test_a_story_retracted_by_its_copy_in_another_encoding_says_so_and_can_be_replayed(folder, monkeypatch):
+    path = folder.home / "in.csv"
+    for encoding in ("utf-8", "cp1252", "utf-8"):
+        path.write_text(f'id,body\na,"{story("a")["body"]} The café’s owner agreed."\n', encoding=encoding)
+        result = folder.do("run", path)
+    assert (result.status, [event["reason"] for event in folder.events("rejected")]) == (1, ["unreadable", "outdated"])
+    monkeypatch.setenv("SUMGATE_ENCODING", "cp1252")
+    folder.do("replay", "--reason", "unreadable")
+    folder.do("run")
     assert folder.actions() == [("a", "upsert", 1), ("a", "retract", 2), ("a", "upsert", 2)]
 
 

@@ -39,7 +39,7 @@ class Newsroom:
     def kill(self, status, **fields):
         return self.arrive("", status=status, **fields)
 
-    def refuse(self, body="teaser", revision=None, reason="teaser", outline=""):
+    def refuse(self, body="teaser", revision=None, reason="teaser"):
         name = self._id()
         rejected = Rejected(
             event_id=name,
@@ -50,9 +50,7 @@ class Newsroom:
             original=body,
             created_at=START,
         )
-        return self.take(
-            Refusal(message_id=name, article_id="a", rejected=rejected, source_hash=digest(body), outline=outline)
-        )
+        return self.take(Refusal(message_id=name, article_id="a", rejected=rejected, source_hash=digest(body)))
 
     def decide(self, decision="publish", assignment=None, summary=None):
         assignment = assignment or self.all(Assignment)[-1]

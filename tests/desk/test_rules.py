@@ -2,7 +2,6 @@ from datetime import timedelta
 
 import pytest
 
-from sumgate.agents.intake import outline
 from sumgate.schemas.events import Published, Rejected, Review
 from sumgate.schemas.journal import ActionRecord
 from sumgate.schemas.messages import Assignment
@@ -188,22 +187,12 @@ def test_a_copy_that_was_taken_for_a_correction_returns_under_the_revision_that_
     assert published.showing == "publish first"
 
 
-@pytest.mark.parametrize(
-    ("refused", "returns"),
-    [
-        (["caf\ufffd at 5"], True),
-        (["caf\ufffd at 6"], False),
-        (["caf\ufffd at 6", "caf\ufffd at 5"], False),
-        (["caf\ufffd at 5", "caf\ufffd at 6"], False),
-    ],
-)
-def test_the_last_body_returns_only_if_nothing_but_its_garbled_copy_has_come_since(room, refused, returns):
-    room.arrive("café at 5")
-    room.decide()
-    for body in refused:
-        room.refuse(body, reason="unreadable", outline=outline(body))
-    room.arrive("café at 5")
-    assert room.story.status == ("working" if returns else "rejected")
+def test_after_a_revert_the_last_body_is_the_one_that_came_back(published):
+    published.arrive("second", revision=2)
+    published.arrive("first", revision=3)
+    published.refuse()
+    assert published.arrive("second") == ()
+    assert published.arrive("first")[0].reason == "outdated"
 
 
 def test_an_embargoed_story_is_summarized_at_once_and_released_on_time(room):
