@@ -10,6 +10,7 @@ from sumgate.agents.checks.proof import Fault, Proof
 from sumgate.agents.checks.wording import is_chat
 from sumgate.agents.text.calendar import MONTHS, WEEKDAYS
 from sumgate.agents.text.evidence import terms
+from sumgate.agents.text.lexicon import Lexicon
 from sumgate.agents.text.words import fold
 
 _CAPITALIZED = r"[A-ZÀ-ÖØ-ÞĀ-ŽА-Я][a-zA-ZÀ-ÖØ-öø-žА-я]+"
@@ -98,9 +99,9 @@ def _is_known(proof: Proof, name: str) -> bool:
 
 
 @cache
-def _hedging(language: str) -> tuple[tuple[str, ...], tuple[str, ...]]:
+def _hedging(language: str) -> tuple[Lexicon, Lexicon]:
     hedges, others = _HEDGES.get(language, ("", ""))
-    return tuple(filter(None, hedges.split("|"))), tuple(filter(None, f"{others}|{hedges}".split("|")))
+    return Lexicon(filter(None, hedges.split("|"))), Lexicon(filter(None, f"{others}|{hedges}".split("|")))
 
 
 def check_hedges(proof: Proof) -> Iterator[Fault]:
@@ -108,8 +109,8 @@ def check_hedges(proof: Proof) -> Iterator[Fault]:
     all_hedges, cautions = _hedging(language)
     for number, sentence in () if proof.translated else proof.claims:
         text, units = fold(sentence.text), proof.cited[number][:20]
-        hedges = tuple(filter(fold("\n".join(units)).__contains__, all_hedges))
-        if not hedges or any(map(text.__contains__, cautions)):
+        hedges = all_hedges.found_in(fold("\n".join(units)))
+        if not hedges or cautions.found_in(text):
             continue
         for unit in units:
             if hedge := _hedge_over(text, unit, hedges, language):
@@ -117,7 +118,7 @@ def check_hedges(proof: Proof) -> Iterator[Fault]:
                 break
 
 
-def _hedge_over(sentence: str, unit: str, hedges: tuple[str, ...], language: str) -> str | None:
+def _hedge_over(sentence: str, unit: str, hedges: list[str], language: str) -> str | None:
     """The hedged words of a unit, if the sentence repeats most of them."""
     folded = fold(unit)
     verb_last = language in ("ko", "ja")

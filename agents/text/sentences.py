@@ -6,11 +6,12 @@ from itertools import pairwise
 
 import sentencex
 
+from sumgate.agents.text.words import encodable
+
 LIST_MARKER = re.compile(r"[ \t]*(?:[-*•‣·–]|\(?\d{1,2}[.)])[ \t]+")
 _LONGEST = 700
 _WINDOW = 10_000
 _WRAP_WIDTH = 100
-_SURROGATE = re.compile("[\ud800-\udfff]")
 _FULL_STOP = re.compile(r"[.!?。！？](?:(?<=[。！？])|(?<=\w\w.)\s|(?<=\w.)[\"”]\s)")
 _CLOCK_END = ("a.m.", "p.m.")
 _AFTER_CLOCK = re.compile(r"[a-z(]|[A-Z]{2,4}\b|(?:Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)day|Eastern|Central|Pacific")
@@ -63,7 +64,7 @@ def _segments(text: str, language: str) -> list[str]:
         try:
             found = sentencex.segment(language, window)
         except UnicodeEncodeError:
-            found = sentencex.segment(language, _SURROGATE.sub("\ufffd", window))
+            found = sentencex.segment(language, encodable(window))
         if len(found) > 1 and at + _WINDOW < len(text) and len(found[-1]) < _WINDOW // 2:
             found.pop()
         if not (length := sum(map(len, found))):

@@ -1,12 +1,13 @@
 """Finding numbers that are written in words."""
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from functools import cache
 from itertools import filterfalse, pairwise, product
 from typing import NamedTuple
 
 from sumgate.agents.text.figure_words import IMPLIED, KOREAN_ONES, KOREAN_TENS, scales
+from sumgate.agents.text.lexicon import Lexicon
 from sumgate.agents.text.numerals import HAN_DIGIT_SIGNS, read_powers, read_words
 from sumgate.agents.text.words import places_of, spaced
 
@@ -52,7 +53,7 @@ def find_spelled(text: str, language: str) -> Iterator[Spelled]:
 def may_spell(text: str, language: str) -> bool:
     if language in ("ko", "ja", "zh"):
         return next(find_spelled(text, language), None) is not None
-    return bool(_vocabulary(language).numbers_among(spaced(text).split()))
+    return bool(_vocabulary(language).places(text))
 
 
 @cache
@@ -62,9 +63,8 @@ def _large(language: str) -> dict[str, float]:
 
 def _alphabetic(text: str, language: str) -> Iterator[Spelled]:
     large = _large(language)
-    numbers = _vocabulary(language).numbers_among(spaced(text).split())
     done = 0
-    for start, word in places_of(text, numbers):
+    for start, word in _vocabulary(language).places(text):
         if start < done:
             continue
         if word in large:
@@ -88,7 +88,10 @@ class _Vocabulary:
         self._language = language
         self._plain: set[str] = set()
 
-    def numbers_among(self, words: list[str]) -> Collection[str]:
+    def places(self, text: str) -> list[tuple[int, str]]:
+        return places_of(text, self.numbers_among(spaced(text).split()))
+
+    def numbers_among(self, words: list[str]) -> list[str]:
         if len(self._plain) > _MOST_REMEMBERED:
             self._plain = set()
         others = set(filterfalse(self._plain.__contains__, words))
@@ -103,21 +106,13 @@ class _Vocabulary:
         return False
 
 
-class _EnglishVocabulary(_Vocabulary):
-    """English runs no numbers together into one word, so all can be listed, and a short list is quicker to search."""
-
-    def __init__(self) -> None:
-        super().__init__("en")
-        formed = map("".join, product((*_ENGLISH_STEMS, *IMPLIED["en"]), *_ENGLISH_ENDINGS))
-        self._numbers = frozenset(super().numbers_among([*formed, *_large("en")]))
-
-    def numbers_among(self, words: list[str]) -> Collection[str]:
-        return self._numbers.intersection(words)
-
-
 @cache
-def _vocabulary(language: str) -> _Vocabulary:
-    return _EnglishVocabulary() if language == "en" else _Vocabulary(language)
+def _vocabulary(language: str) -> _Vocabulary | Lexicon:
+    if language != "en":
+        return _Vocabulary(language)
+    # English runs no numbers together into one word, so all can be listed, and a list is quicker to search.
+    formed = map("".join, product((*_ENGLISH_STEMS, *IMPLIED["en"]), *_ENGLISH_ENDINGS))
+    return Lexicon(_Vocabulary("en").numbers_among([*formed, *_large("en")]))
 
 
 def _implied(word: str, language: str) -> float | None:

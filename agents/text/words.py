@@ -16,6 +16,7 @@ _IS_THAI_LIKE = re.compile(f"[{_THAI_LIKE}]")
 _BLANKS = bytes(code if code == 0 or code > 127 or chr(code).isalnum() else 32 for code in range(256))
 _PUNCTUATION = bytes(code for code in range(128) if not chr(code).isalnum() and not bytes([code]).isspace())
 _WIDE_PUNCTUATION = "‘’“”„«»–—…¿¡£€"
+_SURROGATE = re.compile("[\ud800-\udfff]")
 _WORD = re.compile(r"[^\W_]\S*")
 
 
@@ -37,6 +38,11 @@ def fold(text: str) -> str:
     """Lower case, with every character where it was."""
     # The dotted capital I is the one letter that lower() makes two of.
     return text.replace("İ", "i").lower()
+
+
+def encodable(text: str) -> str:
+    """Without the lone surrogates that a native library refuses, and with every character where it was."""
+    return _SURROGATE.sub("\ufffd", text)
 
 
 def places_of(text: str, words: Iterable[str]) -> list[tuple[int, str]]:

@@ -224,6 +224,6 @@ def test_the_list_of_english_number_words_misses_none_that_reading_each_word_fin
     others = "dozen twice sixties bn lakh for thin often tent"
     endings = ("", "s", "es", "th", "ths", "fold")
     words = [stem + end for stem in f"{small} {large} {ranks} {others}".split() for end in endings]
-    found = spelled._vocabulary("en").numbers_among(words)
+    found = {word for _, word in spelled._vocabulary("en").places(" ".join(words))}
     assert found == set(spelled._Vocabulary("en").numbers_among(words))
     assert {"eighteenth", "fifths", "tenfold"} <= found
