@@ -1,7 +1,6 @@
 """The exact checks: free, and run before any judge."""
 
 from collections.abc import Callable, Iterator
-from itertools import chain
 
 from sumgate.agents.checks import dates, doubts, figures, form, quotations, wording
 from sumgate.agents.checks.proof import Fault, Proof
@@ -40,7 +39,7 @@ def run_checks(source: Source, draft: Draft, rubric: Rubric) -> tuple[Finding, .
     findings: list[Finding] = []
     for name, check in _CHECKS.items():
         mode = getattr(rubric.checks, name)
-        if mode == "off" or (first := next(faults := check(proof), None)) is None:
+        if mode == "off" or not (faults := _worst(check(proof))):
             continue
         findings += (
             Finding(
@@ -50,7 +49,7 @@ def run_checks(source: Source, draft: Draft, rubric: Rubric) -> tuple[Finding, .
                 sentence=fault.sentence,
                 text=fault.text,
             )
-            for fault in _worst(chain([first], faults))
+            for fault in faults
         )
     return tuple(findings)
 
@@ -64,4 +63,4 @@ def _worst(faults: Iterator[Fault]) -> list[Fault]:
         certain += fault.certain
         if certain == _MOST_FINDINGS:
             break
-    return sorted(dict.fromkeys(found), key=lambda fault: not fault.certain)[:_MOST_FINDINGS]
+    return sorted(dict.fromkeys(found), key=lambda fault: not fault.certain)[:_MOST_FINDINGS] if found else []

@@ -138,14 +138,12 @@ def _precedes_the_gap(story: Story, article: Article) -> bool:
 
 
 def _adopt(sitting: Sitting, article: Article, revision: int) -> None:
-    name = article.source_hash
     sitting.set(
         revision=revision,
         round=0,
         inferred=revision != article.revision,
-        source_hash=name,
-        # A body that comes back goes last again.
-        bodies=remember(tuple(body for body in sitting.story.bodies if body != name), name),
+        source_hash=article.source_hash,
+        bodies=remember(sitting.story.bodies, article.source_hash),
         drafts=(),
         said_usable=article.status == "usable",
         feed=article.feed,

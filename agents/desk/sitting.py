@@ -18,7 +18,8 @@ MEMORY = 100
 
 
 def remember(known: tuple[str, ...], name: str) -> tuple[str, ...]:
-    return known if name in known else (*known, name)[-MEMORY:]
+    """A name that comes back goes last again."""
+    return (*(other for other in known if other != name), name)[-MEMORY:]
 
 
 class Sitting:

@@ -25,6 +25,7 @@ _DECISIONS = {
         ("revise", "retry", "hold", "held", "review", "fail", "failed", "reject", "block", "false"), "revise"
     ),
 }
+_SOURCE_FIELDS = ("source", "article", "body")
 _DECISION_FIELDS = ("expected", "expected_decision", "decision", "expected_pass", "expected_passed")
 
 
@@ -32,7 +33,7 @@ class GoldenCase(Frozen):
     model_config = ConfigDict(coerce_numbers_to_str=True, allow_inf_nan=False)
 
     id: str
-    source: Annotated[str, Field(min_length=1, validation_alias=AliasChoices("source", "article", "body"))]
+    source: Annotated[str, Field(min_length=1, validation_alias=AliasChoices(*_SOURCE_FIELDS))]
     summary: str
     title: str | None = None
     published_at: date | datetime | None = None
@@ -116,7 +117,7 @@ def load_cases(path: Path = SHIPPED) -> tuple[GoldenCase, ...]:
 
 
 def _rows(path: Path) -> Iterator[tuple[str, dict[str, Any]]]:
-    for row in read_rows(path, ("summary",), usual=("source", "article", "body")):
+    for row in read_rows(path, ("summary",), usual=_SOURCE_FIELDS):
         if isinstance(row, BadRow):
             raise BadSettings(f"{path}, line {row.line}: {row.detail}")
         yield f"line {row.line}", row.fields

@@ -10,7 +10,6 @@ from pydantic_core import to_json
 from sumgate.adapters.readers import BadRow, ReadOptions, Row
 from sumgate.agents.intake import storable
 from sumgate.api.gate import Gate, Judgement
-from sumgate.report.terminal import plain
 
 _AHEAD = 16
 """Finished rows may wait behind a slow one, up to this many times the concurrency."""
@@ -54,6 +53,8 @@ async def _judge_row(gate: Gate, row: Row | BadRow, options: ReadOptions) -> tup
         judgement = await gate.judge_row(fields, options)
         result = "passed" if judgement.passed else "failed" if judgement.scores else "unscored"
     except ValueError as error:
+        from sumgate.report.terminal import plain
+
         print(f"rejected line {row.line}: {plain(error)}", file=sys.stderr)
         result, judgement = "rejected", Judgement(passed=False, error=str(error))
     return result, to_json({"id": storable(fields.get("id")), "line": row.line, **judgement.__dict__})
